@@ -165,6 +165,7 @@ impl<'m> Builder<'m> {
         self.emit(op, ty, operands).0
     }
 
+    #[inline(never)]
     fn emit(&mut self, op: Op, ty: TypeId, operands: &[ValueId]) -> (InstId, Option<ValueId>) {
         let (inst, result) = self
             .module
@@ -185,7 +186,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Inserts an instruction with a result of the given type.
-    #[inline(always)]
+    #[inline]
     pub fn typed(&mut self, op: Op, ty: TypeId, operands: &[ValueId]) -> ValueId {
         let (inst, result) = self.emit(op, ty, operands);
         result.unwrap_or_else(|| self.module.add_result(inst, ty))
@@ -232,14 +233,18 @@ impl<'m> Builder<'m> {
         self.op(Op::Let, &[value])
     }
 
+    #[inline]
     fn with_indices(
         &mut self,
         op: Op,
         first: &[ValueId],
         indices: impl IntoIterator<Item = impl IntoValue>,
     ) -> ValueId {
-        let mut operands = SmallVec::<[ValueId; 8]>::from_slice(first);
-        operands.extend(indices.into_iter().map(|index| self.value(index)));
+        let mut operands = SmallVec::<[ValueId; 8]>::new();
+        first.iter().for_each(|&value| operands.push(value));
+        for index in indices {
+            operands.push(self.value(index));
+        }
         self.op(op, &operands)
     }
 
@@ -274,9 +279,11 @@ impl<'m> Builder<'m> {
     }
 
     /// A composite from its parts; a constant if they all are.
+    #[inline]
     pub fn construct(&mut self, ty: TypeId, parts: &[ValueId]) -> ValueId {
         match parts {
             &[whole] if self.ty(whole) == ty => whole,
+            &[.., last] if !self.module.is_constant(last) => self.typed(Op::Construct, ty, parts),
             _ => match self.module.composite_constant(ty, parts) {
                 Some(constant) => constant,
                 None => self.typed(Op::Construct, ty, parts),
@@ -298,6 +305,7 @@ impl<'m> Builder<'m> {
     }
 
     /// The nearest number of type `ty`; the value itself if it has that type.
+    #[inline]
     pub fn convert(&mut self, ty: TypeId, value: ValueId) -> ValueId {
         match self.ty(value) == ty {
             true => value,

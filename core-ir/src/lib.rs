@@ -45,8 +45,8 @@ pub use entry_point::{
     Winding,
 };
 pub use module::{
-    BlockId, BlockOwner, Case, Constant, Function, FunctionId, InstFlags, InstId, Module, Use,
-    ValueId, ValueKind,
+    BlockId, BlockOwner, Case, Constant, Function, FunctionId, FunctionTable, Functions, InstFlags,
+    InstId, Module, Use, ValueId, ValueKind,
 };
 pub use op::{
     Application, Atomic, AtomicOp, Barrier, Checked, Class, Effects, Gradients, ImageArguments,

@@ -1,86 +1,121 @@
 //! Which module-scope variables each function reaches.
 
-use orchil_core_type::SideTable;
+use std::ops::Range;
+
+use smallvec::SmallVec;
 
 use crate::limits::MAX_REACHED_VARIABLES;
-use crate::{FunctionId, Module, ValueId};
+use crate::{FunctionId, FunctionTable, Module, Opcode, ValueId};
+
+/// Positions among the analysed variables. Sorted, they are in order of declaration.
+type Positions = SmallVec<[u32; 8]>;
 
 /// For each function, the module-scope variables that it uses, directly or through calls.
 ///
 /// It owns its result, so a pass may edit the module while it reads the analysis.
 #[derive(Clone, Debug, Default)]
 pub struct ReferencedModuleVars {
-    reached: SideTable<FunctionId, Vec<ValueId>>,
+    /// The variables of all functions, one after the other.
+    reached: SmallVec<[ValueId; 16]>,
+    ranges: FunctionTable<Range<usize>>,
 }
 
 impl ReferencedModuleVars {
     /// Analyses the variables that pass `predicate`. Each function is visited once, after those
     /// that it calls.
-    pub fn new(module: &Module, predicate: impl FnMut(ValueId) -> bool) -> Self {
-        Self::up_to(module, predicate, usize::MAX).unwrap_or_default()
+    #[inline]
+    pub fn new(module: &Module, mut predicate: impl FnMut(ValueId) -> bool) -> Self {
+        let mut vars = SmallVec::<[ValueId; 16]>::new();
+        for var in module.module_vars().filter(|&var| predicate(var)) {
+            vars.push(var);
+        }
+        let mut analysis = Self::default();
+        analysis.fill(module, &vars, usize::MAX);
+        analysis
     }
 
     /// The function at which a module passes [`MAX_REACHED_VARIABLES`], if it does.
     pub fn find_excess(module: &Module) -> Option<FunctionId> {
-        let most = (module.functions().count()).saturating_mul(module.module_vars().count());
+        let most = (module.functions().count()).saturating_mul(module.count(Opcode::Var));
         if most <= MAX_REACHED_VARIABLES {
             return None;
         }
-        Self::up_to(module, |_| true, MAX_REACHED_VARIABLES).err()
+        let vars: Vec<ValueId> = module.module_vars().collect();
+        Self::default().fill(module, &vars, MAX_REACHED_VARIABLES)
     }
 
     /// Gives up at the function that brings the pairs of a function and a variable past `budget`.
-    fn up_to(
-        module: &Module,
-        mut predicate: impl FnMut(ValueId) -> bool,
-        mut budget: usize,
-    ) -> Result<Self, FunctionId> {
-        let vars: Vec<ValueId> = module.module_vars().filter(|&var| predicate(var)).collect();
+    fn fill(&mut self, module: &Module, vars: &[ValueId], budget: usize) -> Option<FunctionId> {
         if vars.is_empty() {
-            return Ok(Self::default());
+            return None;
         }
-
-        // A function's set holds positions in `vars`, so sorting it gives declaration order.
-        let mut sets = SideTable::<FunctionId, Vec<usize>>::new();
-        for (position, &var) in vars.iter().enumerate() {
-            for user in module.uses(var) {
+        let functions = module.callees_first();
+        let mut sets = FunctionTable::<Positions>::default();
+        for (position, &var) in (0..).zip(vars) {
+            let mut unseen = functions.len();
+            let mut users = module.uses(var);
+            while unseen > 0
+                && let Some(user) = users.next()
+            {
                 if let Some(function) = module.function_of(user.inst)
-                    && sets[function].last() != Some(&position)
+                    && let set = &mut sets[function]
+                    && set.last() != Some(&position)
                 {
-                    sets[function].push(position);
+                    set.push(position);
+                    unseen -= 1;
                 }
             }
         }
 
-        // One bitset, cleared after each function, drops repeats. A bitset for each function
-        // would make the cost grow with functions times variables.
-        let mut seen = vec![0u64; vars.len().div_ceil(64)];
-        let callees = module.callees();
-        let mut reached = SideTable::new();
-        for function in module.post_order(module.functions()) {
-            let own = std::mem::take(&mut sets[function]);
-            let inherited = callees[function].iter().flat_map(|&callee| &sets[callee]);
-            let mut set = Vec::with_capacity(own.len());
-            for &position in own.iter().chain(inherited) {
-                let (word, bit) = (&mut seen[position / 64], 1 << (position % 64));
-                if *word & bit == 0 {
-                    *word |= bit;
-                    set.push(position);
-                }
+        let callees = module.has(Opcode::Call).then(|| module.callees());
+        let mut seen = SmallVec::<[u64; 2]>::from_elem(0, vars.len().div_ceil(64));
+        for &function in &functions {
+            if let Some(callees) = &callees {
+                inherit(&mut sets, function, &callees[function], &mut seen);
             }
-            budget = budget.checked_sub(set.len()).ok_or(function)?;
-            set.sort_unstable();
-            for &position in &set {
-                seen[position / 64] = 0;
+            let start = self.reached.len();
+            for &position in &sets[function] {
+                self.reached.push(vars[position as usize]);
             }
-            reached[function] = set.iter().map(|&position| vars[position]).collect();
-            sets[function] = set;
+            if self.reached.len() > budget {
+                return Some(function);
+            }
+            self.ranges[function] = start..self.reached.len();
         }
-        Ok(Self { reached })
+        None
     }
 
     /// The variables that a function reaches, in order of declaration, without repeats.
+    #[inline]
     pub fn of(&self, function: FunctionId) -> &[ValueId] {
-        &self.reached[function]
+        &self.reached[self.ranges[function].clone()]
     }
+}
+
+/// Adds the sets of a function's callees to its own. The bitset `seen`, which is left clear, drops
+/// repeats. One for each function would make the cost grow with functions times variables.
+fn inherit(
+    sets: &mut FunctionTable<Positions>,
+    function: FunctionId,
+    callees: &[FunctionId],
+    seen: &mut [u64],
+) {
+    if callees.iter().all(|&callee| sets[callee].is_empty()) {
+        return;
+    }
+    let mut set = Positions::new();
+    for &source in std::iter::once(&function).chain(callees) {
+        for &position in &sets[source] {
+            let (word, bit) = (&mut seen[position as usize / 64], 1 << (position % 64));
+            if *word & bit == 0 {
+                *word |= bit;
+                set.push(position);
+            }
+        }
+    }
+    set.sort_unstable();
+    for &position in &set {
+        seen[position as usize / 64] = 0;
+    }
+    sets[function] = set;
 }

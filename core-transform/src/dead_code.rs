@@ -9,7 +9,7 @@
 //! ```
 
 use orchil_core_ir::{
-    AddressSpace, Effects, FunctionId, InstId, Module, Op, Opcode, SideTable, ValueId,
+    AddressSpace, Effects, FunctionId, FunctionTable, InstId, Module, Op, Opcode, ValueId,
 };
 
 use smallvec::SmallVec;
@@ -22,9 +22,13 @@ type Stores = SmallVec<[InstId; 16]>;
 /// entry points keeps all its functions.
 pub fn dead_code(module: &mut Module) -> Result<(), Error> {
     remove_unreached_functions(module);
-    let mut pending = module.find_codes(&[Opcode::Var]);
-    let unused = module.value_ids().filter(|&value| !module.is_used(value));
-    pending.extend(unused.filter_map(|value| module.def(value)));
+    let is_own = |var| {
+        module
+            .result(var)
+            .is_some_and(|pointer| is_own(module, pointer))
+    };
+    let mut pending = module.find_where(&[Opcode::Var], is_own);
+    module.unused_results().for_each(|inst| pending.push(inst));
     let mut stores = Stores::new();
     let mut emptied = Vec::new();
     // A variable can have many uses, so it is looked at once in a round and not once for each.
@@ -33,9 +37,10 @@ pub fn dead_code(module: &mut Module) -> Result<(), Error> {
         while let Some(inst) = pending.pop() {
             if module.is_alive(inst) && module.op(inst) == Op::Var {
                 find_unread_stores(module, inst, &mut stores);
-                for store in stores.drain(..) {
+                for &store in &stores {
                     remove(module, store, &mut pending, &mut emptied);
                 }
+                stores.clear();
             }
             if is_unused(module, inst) {
                 remove(module, inst, &mut pending, &mut emptied);
@@ -57,8 +62,8 @@ pub(crate) fn remove_unreached_functions(module: &mut Module) {
     if module.functions().all(has_reason) || module.entry_points().next().is_none() {
         return;
     }
-    let mut is_reached = SideTable::<FunctionId, bool>::new();
-    for function in module.post_order(module.entry_points()) {
+    let mut is_reached = FunctionTable::default();
+    for function in module.reached_from(&module.entry_points().collect::<Vec<_>>()) {
         is_reached[function] = true;
     }
     let unreached: Vec<_> = module.functions().filter(|&id| !is_reached[id]).collect();
@@ -84,9 +89,7 @@ fn is_unused(module: &Module, inst: InstId) -> bool {
 /// An entry point's outputs are those that it reaches, so even an idle use of such a variable
 /// decides whether its initial value leaves the shader.
 pub(crate) fn is_initialized_output(module: &Module, value: ValueId) -> bool {
-    module
-        .pointer(value)
-        .is_some_and(|pointer| pointer.space == AddressSpace::Output)
+    module.space(value) == Some(AddressSpace::Output)
         && module
             .def(value)
             .is_some_and(|def| module.op(def) == Op::Var && !module.operands(def).is_empty())
@@ -110,15 +113,21 @@ fn remove(
     pending.extend(unused.filter_map(|value| module.def(value)));
 }
 
+#[inline]
+fn is_own(module: &Module, pointer: ValueId) -> bool {
+    matches!(
+        module.space(pointer),
+        Some(AddressSpace::Function | AddressSpace::Private)
+    )
+}
+
 /// Fills `stores` with all stores to a local or private variable, if nothing else reaches it.
 fn find_unread_stores(module: &Module, var: InstId, stores: &mut Stores) {
-    let is_own = |&pointer: &ValueId| {
-        let space = module.pointer(pointer).map(|pointer| pointer.space);
-        matches!(space, Some(AddressSpace::Function | AddressSpace::Private))
-    };
     let mut pointers = SmallVec::<[ValueId; 8]>::new();
-    pointers.extend(module.result(var).filter(is_own));
-    while let Some(pointer) = pointers.pop() {
+    let mut next = module
+        .result(var)
+        .filter(|&pointer| is_own(module, pointer));
+    while let Some(pointer) = next {
         for user in module.uses(pointer) {
             match module.op(user.inst) {
                 Op::Store => stores.push(user.inst),
@@ -126,5 +135,6 @@ fn find_unread_stores(module: &Module, var: InstId, stores: &mut Stores) {
                 _ => return stores.clear(),
             }
         }
+        next = pointers.pop();
     }
 }

@@ -28,8 +28,7 @@ struct Place {
 
 /// Moves and initializes the variables of every function.
 pub fn declare_variables(module: &mut Module) -> Result<(), Error> {
-    let mut vars = module.find_codes(&[Opcode::Var]);
-    vars.retain(|&var| {
+    let vars = module.find_where(&[Opcode::Var], |var| {
         module.operands(var).is_empty() && module.parent(var) != Some(module.root())
     });
     if vars.is_empty() {
@@ -50,8 +49,10 @@ fn number(module: &Module, block: BlockId, last: &mut u32, places: &mut SideTabl
     for inst in module.insts(block) {
         *last += 1;
         let order = *last;
-        for &inner in module.blocks(inst) {
-            number(module, inner, last, places);
+        if module.op(inst).is_construct() {
+            for &inner in module.blocks(inst) {
+                number(module, inner, last, places);
+            }
         }
         places[inst] = Place { order, end: *last };
     }
@@ -79,10 +80,16 @@ fn declare(module: &mut Module, var: InstId, places: &SideTable<InstId, Place>) 
     let covers_all = block_end.is_some_and(|end| places[last].order <= places[end].end);
     if module.op(first) == Op::Store && covers_all {
         let value = module.operand(first, 1);
-        module.place(var, Position::Before(first));
+        let place = module.next_inst(first).map(Position::Before);
         module.destroy(first);
-        module.set_operands(var, &[value]);
-        return forward(module, var, pointer, value);
+        if let Some(load) = only_load(module, pointer) {
+            module.replace_inst(load, value);
+            module.destroy(var);
+        } else if let Some(place) = place {
+            module.place(var, place);
+            module.set_operands(var, &[value]);
+        }
+        return;
     }
 
     // The value may have to last from one iteration to the next, so it stays in its own block.
@@ -101,14 +108,9 @@ fn declare(module: &mut Module, var: InstId, places: &SideTable<InstId, Place>) 
     }
 }
 
-/// Replaces the one load of a variable that a compiler made up with the variable's one value.
-fn forward(module: &mut Module, var: InstId, pointer: ValueId, value: ValueId) {
+/// The one load of a variable that a compiler made up, and that has no other use.
+fn only_load(module: &Module, pointer: ValueId) -> Option<InstId> {
+    let user = module.single_use(pointer)?.inst;
     let is_made_up = module.name(pointer).is_none_or(|name| name == "param");
-    if let Some(user) = module.single_use(pointer)
-        && module.op(user.inst) == Op::Load
-        && is_made_up
-    {
-        module.replace_inst(user.inst, value);
-        module.destroy(var);
-    }
+    (module.op(user) == Op::Load && is_made_up).then_some(user)
 }

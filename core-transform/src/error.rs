@@ -61,6 +61,7 @@ pub enum Error {
 
 impl Error {
     /// Refuses a feature by name.
+    #[cold]
     pub fn unsupported(feature: impl Into<String>, advice: impl Into<String>) -> Self {
         Self::Unsupported {
             feature: feature.into(),
@@ -69,18 +70,24 @@ impl Error {
     }
 
     /// Fails once a module is too large. A pass that expands code calls it as it goes.
+    #[inline]
     pub fn check_growth(module: &Module) -> Result<(), Self> {
-        let (what, limit) = if module.inst_count() > MAX_INSTRUCTIONS {
-            (
+        match module.inst_count() <= MAX_INSTRUCTIONS && module.operand_count() <= MAX_OPERANDS {
+            true => Ok(()),
+            false => Err(Self::overgrown(module)),
+        }
+    }
+
+    #[cold]
+    fn overgrown(module: &Module) -> Self {
+        let (what, limit) = match module.inst_count() > MAX_INSTRUCTIONS {
+            true => (
                 "the number of instructions after expansion",
                 MAX_INSTRUCTIONS,
-            )
-        } else if module.operand_count() > MAX_OPERANDS {
-            ("the number of operands after expansion", MAX_OPERANDS)
-        } else {
-            return Ok(());
+            ),
+            false => ("the number of operands after expansion", MAX_OPERANDS),
         };
         let limit = limit as u64;
-        Err(Self::Limit { what, limit })
+        Self::Limit { what, limit }
     }
 }

@@ -21,12 +21,9 @@ const INDEX: Builtin = Builtin::LocalInvocationIndex;
 /// before [`shader_io`](crate::shader_io).
 pub fn initialize_workgroup(module: &mut Module) -> Result<(), Error> {
     let initial = |module: &Module, var| module.operands(module.def(var)?).first().copied();
-    let is_initialized = |var| {
-        let pointer = module.pointer(var);
-        pointer.is_some_and(|it| it.space == AddressSpace::Workgroup)
-            && initial(module, var).is_some()
-    };
-    let declarations: Vec<_> = (module.module_vars())
+    let is_initialized =
+        |var| module.space(var) == Some(AddressSpace::Workgroup) && initial(module, var).is_some();
+    let declarations: Vec<_> = (module.module_vars_in(AddressSpace::Workgroup))
         .filter(|&var| is_initialized(var))
         .filter_map(|var| module.def(var))
         .collect();

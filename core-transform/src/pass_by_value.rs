@@ -17,12 +17,12 @@ use crate::Error;
 
 /// Turns read-only pointers to function variables into values.
 pub fn pass_by_value(module: &mut Module) -> Result<(), Error> {
-    if !module.has(Opcode::Call) {
+    if !module.has(Opcode::Call) || !module.types.has_pointer_into(AddressSpace::Function) {
         return Ok(());
     }
     let mut readers = Vec::new();
     // Callees come first, so that a pointer that is only handed on has become a load by then.
-    for function in module.post_order(module.functions()) {
+    for function in module.callees_first() {
         let calls = module.calls(function);
         for index in 0..module.params(function).len() {
             let param = module.params(function)[index];

@@ -25,7 +25,7 @@ pub fn propagate_kill(module: &mut Module) -> Result<(), Error> {
     if !module.has(Opcode::Kill) {
         return Ok(());
     }
-    let kills = module.find(|op| op == Op::Kill);
+    let kills = module.find_codes(&[Opcode::Kill]);
     for &kill in &kills {
         Builder::before(module, kill).effect(Op::Demote, &[]);
     }
@@ -69,7 +69,7 @@ fn calls_that_may_stop(module: &Module, stops: &[InstId], writes_matter: bool) -
     }
     let mut checked = Vec::new();
     let callees = module.callees();
-    for function in module.post_order(module.functions()) {
+    for function in module.callees_first() {
         if !callees[function].iter().any(|&callee| may_stop[callee]) {
             continue;
         }

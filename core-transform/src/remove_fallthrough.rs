@@ -20,7 +20,7 @@ pub fn remove_fallthrough(module: &mut Module) -> Result<(), Error> {
     if !module.has(Opcode::Fallthrough) {
         return Ok(());
     }
-    for switch in module.find(|op| op == Op::Switch) {
+    for switch in module.find_codes(&[Opcode::Switch]) {
         if module
             .blocks(switch)
             .iter()

@@ -45,6 +45,8 @@ type Observer<'o> = Box<dyn FnMut(Event<'_>) + 'o>;
 pub struct Runner<'o> {
     validation: Validation,
     has_validated: bool,
+    /// Whether the input is valid, and nothing is left to do around a pass but to check its growth.
+    is_idle: bool,
     only: Option<Vec<String>>,
     observer: Option<Observer<'o>>,
 }
@@ -67,6 +69,7 @@ impl<'o> Runner<'o> {
     #[must_use]
     pub fn with_validation(mut self, validation: Validation) -> Self {
         self.validation = validation;
+        self.is_idle = false;
         self
     }
 
@@ -74,6 +77,7 @@ impl<'o> Runner<'o> {
     #[must_use]
     pub fn with_observer(mut self, observer: impl FnMut(Event<'_>) + 'o) -> Self {
         self.observer = Some(Box::new(observer));
+        self.is_idle = false;
         self
     }
 
@@ -81,6 +85,7 @@ impl<'o> Runner<'o> {
     #[must_use]
     pub fn only(mut self, passes: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.only = Some(passes.into_iter().map(Into::into).collect());
+        self.is_idle = false;
         self
     }
 
@@ -95,22 +100,29 @@ impl<'o> Runner<'o> {
     }
 
     /// Runs one pass, and returns what it returns. A skipped pass returns the default.
+    #[inline]
     pub fn run<T: Default, E: From<Error>>(
         &mut self,
         module: &mut Module,
         name: &'static str,
         pass: impl FnOnce(&mut Module) -> Result<T, E>,
     ) -> Result<T, E> {
-        if !self.begin(module, name)? {
+        if !self.is_idle && !self.begin(module, name)? {
             return Ok(T::default());
         }
         let outcome = pass(module)?;
-        self.end(module, name)?;
+        match self.is_idle {
+            true => Error::check_growth(module)?,
+            false => self.end(module, name)?,
+        }
         Ok(outcome)
     }
 
+    #[inline(never)]
     fn begin(&mut self, module: &Module, name: &'static str) -> Result<bool, Error> {
         self.validate_input(module)?;
+        self.is_idle =
+            self.validation == Validation::Once && self.only.is_none() && self.observer.is_none();
         let is_chosen = |only: &Vec<String>| only.iter().any(|chosen| chosen == name);
         let runs = self.only.as_ref().is_none_or(is_chosen);
         if runs {
@@ -119,6 +131,7 @@ impl<'o> Runner<'o> {
         Ok(runs)
     }
 
+    #[inline(never)]
     fn end(&mut self, module: &Module, pass: &'static str) -> Result<(), Error> {
         self.notify(Event::After(pass, module));
         Error::check_growth(module)?;

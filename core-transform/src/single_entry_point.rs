@@ -15,6 +15,9 @@ use crate::dead_code::remove_unreached_functions;
 /// Removes the other entry points, and the functions and variables that only they use.
 /// A variable that nothing used stays, as part of the declared interface.
 pub fn single_entry_point(module: &mut Module, kept: FunctionId) -> Result<(), Error> {
+    if module.functions().all(|function| function == kept) {
+        return Ok(());
+    }
     let used: Vec<_> = module
         .module_vars()
         .filter(|&var| module.is_used(var))

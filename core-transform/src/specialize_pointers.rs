@@ -15,9 +15,10 @@
 use orchil_core_ir::limits::MAX_REACHED_VARIABLES;
 use orchil_core_ir::{
     AddressSpace, Builder, Cloner, FunctionId, InstFlags, InstId, Module, Op, Opcode,
-    ReferencedModuleVars, SideTable, Type, TypeId, ValueId,
+    ReferencedModuleVars, SideTable, SmallMap, Type, TypeId, ValueId,
 };
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::Error;
 use crate::dead_code::{is_initialized_output, remove_unreached_functions};
@@ -48,11 +49,13 @@ struct Recipe {
 /// Leaves no handle parameters, and no pointer parameters but disjoint ones to function variables.
 pub fn specialize_pointers(module: &mut Module) -> Result<(), Error> {
     let is_data = |&param: &ValueId| module.types.is_data(module.ty(param));
-    if !module.has(Opcode::Call)
-        || module
-            .functions()
-            .all(|id| module.params(id).iter().all(is_data))
-    {
+    let takes_data = |id: FunctionId| module.params(id).iter().all(is_data);
+    if module.functions().all(takes_data) {
+        return Ok(());
+    }
+    let is_plain = |call| !passed_arguments(module, call).contains(&false);
+    if (module.functions()).all(|id| takes_data(id) || module.calls(id).into_iter().all(is_plain)) {
+        remove_unreached_functions(module);
         return Ok(());
     }
     let mut copies = FxHashMap::<(FunctionId, Vec<Step>), FunctionId>::default();
@@ -90,8 +93,7 @@ pub fn specialize_pointers(module: &mut Module) -> Result<(), Error> {
 }
 
 fn is_local(module: &Module, value: ValueId) -> bool {
-    let pointer = module.pointer(value);
-    pointer.is_some_and(|pointer| pointer.space == AddressSpace::Function)
+    module.space(value) == Some(AddressSpace::Function)
 }
 
 /// Whether a pointer leads to one component of a vector, which no reference can name.
@@ -116,24 +118,30 @@ fn is_component(module: &Module, mut pointer: ValueId) -> bool {
     false
 }
 
+/// For each argument of a call, whether it can be passed as it is.
+fn passed_arguments(module: &Module, call: InstId) -> SmallVec<[bool; 16]> {
+    let arguments = module.operands(call);
+    let mut roots = SmallMap::<ValueId, u32>::default();
+    for &argument in arguments.iter().filter(|&&value| is_local(module, value)) {
+        *roots.get_or_insert_with(module.root_of(argument), || 0) += 1;
+    }
+    let is_passed = |&argument: &ValueId| match is_local(module, argument) {
+        true => roots.get(&module.root_of(argument)) == Some(&1) && !is_component(module, argument),
+        false => module.types.is_data(module.ty(argument)),
+    };
+    arguments.iter().map(is_passed).collect()
+}
+
 impl Recipe {
     /// The recipe for a call's arguments, unless they can all be passed as they are.
     fn of(module: &Module, call: InstId) -> Result<Option<Self>, Error> {
-        let arguments = module.operands(call);
-        let mut roots = FxHashMap::<ValueId, u32>::default();
-        for &argument in arguments.iter().filter(|&&value| is_local(module, value)) {
-            *roots.entry(module.root_of(argument)).or_default() += 1;
-        }
-        let is_passed = |&argument: &ValueId| match is_local(module, argument) {
-            true => roots[&module.root_of(argument)] == 1 && !is_component(module, argument),
-            false => module.types.is_data(module.ty(argument)),
-        };
-        if arguments.iter().all(is_passed) {
+        let passed = passed_arguments(module, call);
+        if !passed.contains(&false) {
             return Ok(None);
         }
         let mut recipe = Self::default();
-        for argument in arguments {
-            match is_passed(argument) {
+        for (argument, is_passed) in module.operands(call).iter().zip(passed) {
+            match is_passed {
                 true => recipe.pass(module, *argument),
                 false => recipe.derive(module, *argument)?,
             }

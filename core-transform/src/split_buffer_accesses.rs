@@ -12,11 +12,12 @@
 //! ```
 
 use orchil_core_ir::{
-    AddressSpace, Builder, Extent, InstId, Module, Op, Opcode, Pointer, TypeId, Types, ValueId,
+    AddressSpace, Builder, Extent, InstId, Module, Op, Pointer, SmallMap, TypeId, Types, ValueId,
 };
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::Error;
+use crate::parts::{known_part, shorten_access};
 
 /// The most scalars in an array that is copied without a loop.
 const MAX_UNROLLED_SCALARS: u64 = 16;
@@ -26,20 +27,29 @@ pub fn split_buffer_accesses(
     module: &mut Module,
     should_split: impl Fn(&Types, Pointer) -> bool,
 ) -> Result<(), Error> {
-    let is_chosen = |module: &Module, inst: InstId| {
-        matches!(module.op(inst), Op::Load | Op::Store)
-            && module
-                .pointer(module.operand(inst, 0))
-                .is_some_and(|pointer| {
-                    (pointer.space.is_buffer() || is_io(pointer))
-                        && has_parts(&module.types, pointer.pointee)
-                        && should_split(&module.types, pointer)
-                })
+    let is_split = |types: &Types, ty: TypeId| {
+        types.as_pointer(ty).is_some_and(|pointer| {
+            (pointer.space.is_buffer() || is_io(pointer))
+                && has_parts(types, pointer.pointee)
+                && should_split(types, pointer)
+        })
     };
+    let is_access = |module: &Module, inst| matches!(module.op(inst), Op::Load | Op::Store);
+    let is_chosen = |module: &Module, inst: InstId| {
+        is_access(module, inst) && is_split(&module.types, module.ty(module.operand(inst, 0)))
+    };
+    // Few pointers are split, and they are quicker to find by type than through their accesses.
+    let types = &module.types;
+    let mut splits = SmallVec::<[bool; 64]>::new();
+    types
+        .declared_ids()
+        .for_each(|ty| splits.push(is_split(types, ty)));
+    let splits =
+        |ty: TypeId| splits.get(ty.index().wrapping_sub(TypeId::PREDECLARED)) == Some(&true);
     let mut pending = Vec::new();
-    for opcode in [Opcode::Load, Opcode::Store] {
-        let found = module.find_codes(&[opcode]).into_iter();
-        pending.extend(found.filter(|&inst| is_chosen(module, inst)));
+    for pointer in module.values_of(splits) {
+        let users = module.uses(pointer).map(|used| used.inst);
+        pending.extend(users.filter(|&user| is_access(module, user)));
     }
     pending.sort_unstable();
     while let Some(inst) = pending.pop() {
@@ -94,11 +104,11 @@ fn load_part(
 
 fn load_used_parts(module: &mut Module, load: InstId, whole: ValueId, pending: &mut Vec<InstId>) {
     let pointer = module.operand(load, 0);
-    let mut loaded = FxHashMap::default();
+    let mut loaded = SmallMap::default();
     for user in module.uses_vec(whole).into_iter().map(|used| used.inst) {
         let index = module.operand(user, 1);
         let part = match module.is_constant(index) {
-            true => *loaded.entry(index).or_insert_with(|| {
+            true => *loaded.get_or_insert_with(index, || {
                 load_part(
                     &mut Builder::replacing(module, load),
                     pointer,
@@ -109,11 +119,7 @@ fn load_used_parts(module: &mut Module, load: InstId, whole: ValueId, pending: &
             // The index may not exist yet where the whole was loaded.
             false => load_part(&mut Builder::before(module, user), pointer, index, pending),
         };
-        module.remove_operand(user, 1);
-        module.set_operand(user, 0, part);
-        if module.operands(user).len() == 1 {
-            module.replace_inst(user, part);
-        }
+        shorten_access(module, user, part);
     }
     module.destroy(load);
 }
@@ -163,15 +169,10 @@ fn load_parts(module: &mut Module, load: InstId, ty: TypeId, pending: &mut Vec<I
     module.replace_inst(load, whole);
 }
 
-/// One part of a value, without an instruction where the part is at hand.
-fn part_of(b: &mut Builder<'_>, whole: ValueId, index: ValueId) -> ValueId {
-    let ty = b.ty(whole);
+/// One element or member of a value, without an instruction where it is at hand.
+fn element_of(b: &mut Builder<'_>, whole: ValueId, index: ValueId) -> ValueId {
     let known = match b.module.constant_u32(index) {
-        Some(index) if b.module.def_op(whole) == Some(Op::Construct) && ty.lanes().is_none() => b
-            .module
-            .def(whole)
-            .map(|inst| b.module.operand(inst, index as usize)),
-        Some(index) => b.module.constant_part(whole, index),
+        Some(index) => known_part(b.module, whole, index),
         None if b.module.is_zero(whole) => b.module.constant_part(whole, 0),
         None => None,
     };
@@ -191,7 +192,7 @@ fn store_parts(module: &mut Module, store: InstId, pending: &mut Vec<InstId>) {
     let ty = module.ty(whole);
     let count = module.types.element_count(ty).unwrap_or(0);
     let mut store_one = |b: &mut Builder<'_>, index: ValueId| {
-        let part = part_of(b, whole, index);
+        let part = element_of(b, whole, index);
         let place = b.access(pointer, [index]);
         pending.push(b.store(place, part));
     };

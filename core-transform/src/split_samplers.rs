@@ -14,8 +14,8 @@
 //! first, so that every handle leads back to its variable.
 
 use orchil_core_ir::{
-    AddressSpace, Builder, Image, ImageOperands, InstId, Module, Op, SamplerKind, Type, TypeId,
-    ValueId,
+    AddressSpace, Builder, Image, ImageOperands, InstId, Module, Op, Opcode, SamplerKind, Type,
+    TypeId, ValueId, join_name,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -95,25 +95,23 @@ fn is_compared(op: Op) -> bool {
         .is_some_and(|present| present.contains(ImageOperands::COMPARE))
 }
 
-fn takes_image(op: Op) -> bool {
-    op.image_operands().is_some()
-        || matches!(
-            op,
-            Op::ImageLod | Op::ImageSize | Op::ImageLevels | Op::ImageSamples
-        )
-}
+const TAKE_IMAGES: &[Opcode] = &[
+    Opcode::ImageSample,
+    Opcode::ImageGather,
+    Opcode::ImageLoad,
+    Opcode::ImageStore,
+    Opcode::ImageLod,
+    Opcode::ImageSize,
+    Opcode::ImageLevels,
+    Opcode::ImageSamples,
+];
 
 /// Leaves no variable of a sampled image, and gives compared samples the types that they need.
 pub fn split_samplers(module: &mut Module, comparison: ComparisonType) -> Result<(), Error> {
-    let is_handle = |var| {
-        module
-            .pointer(var)
-            .is_some_and(|p| p.space == AddressSpace::Handle)
-    };
-    if !module.module_vars().any(is_handle) {
+    if !module.types.has_pointer_into(AddressSpace::Handle) {
         return Ok(());
     }
-    let users = module.find(takes_image);
+    let users = module.find_codes(TAKE_IMAGES);
     let mut splitter = Splitter::default();
     if comparison == ComparisonType::Image {
         for &user in users.iter().filter(|&&user| is_compared(module.op(user))) {
@@ -128,7 +126,10 @@ pub fn split_samplers(module: &mut Module, comparison: ComparisonType) -> Result
         };
         splitter.rewrite(module, user, kind)?;
     }
-    for var in module.module_vars().collect::<Vec<_>>() {
+    for var in module
+        .module_vars_in(AddressSpace::Handle)
+        .collect::<Vec<_>>()
+    {
         let pointee = module
             .pointer(var)
             .map(|p| module.types.innermost(p.pointee));
@@ -198,7 +199,7 @@ impl Splitter {
             module.set_attributes(new, module.attributes(var).clone());
             match (module.name(var), declared, wanted) {
                 (Some(name), Type::SampledImage(_), Type::Sampler(_)) => {
-                    module.set_name(new, smol_str::format_smolstr!("{name}_sampler"));
+                    module.set_name(new, join_name(&[name, "_sampler"]));
                 }
                 _ => module.copy_name(var, new),
             }

@@ -1,7 +1,9 @@
 //! Four-byte arena ids, and dense tables keyed by them.
 
 use std::marker::PhantomData;
-use std::ops::{Index, IndexMut};
+use std::ops::{Deref, DerefMut, Index, IndexMut};
+
+use id_arena::ArenaBehavior;
 
 /// A position in an arena.
 pub trait Id: Copy {
@@ -30,7 +32,7 @@ macro_rules! define_id {
             /// The position in the arena, counted from zero.
             #[inline]
             $vis const fn index(self) -> usize {
-                self.0.get() as usize - 1
+                (self.0.get() - 1) as usize
             }
         }
 
@@ -70,6 +72,57 @@ macro_rules! define_id {
             }
         }
     };
+}
+
+/// An [`id_arena::Arena`] whose indexing is small enough to inline everywhere: the way out for a
+/// foreign id takes no arguments.
+#[derive(Clone, Debug)]
+pub struct Arena<T, K>(id_arena::Arena<T, K>);
+
+impl<T, K: ArenaBehavior> Arena<T, K> {
+    /// An empty arena with room for this many items.
+    #[inline]
+    pub fn with_capacity(capacity: usize) -> Self {
+        Self(id_arena::Arena::with_capacity(capacity))
+    }
+}
+
+impl<T, K> Deref for Arena<T, K> {
+    type Target = id_arena::Arena<T, K>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<T, K> DerefMut for Arena<T, K> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
+    }
+}
+
+impl<T, K: ArenaBehavior<Id = K>> Index<K> for Arena<T, K> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, id: K) -> &T {
+        self.0.get(id).unwrap_or_else(|| foreign_id())
+    }
+}
+
+impl<T, K: ArenaBehavior<Id = K>> IndexMut<K> for Arena<T, K> {
+    #[inline]
+    fn index_mut(&mut self, id: K) -> &mut T {
+        self.0.get_mut(id).unwrap_or_else(|| foreign_id())
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn foreign_id() -> ! {
+    panic!("the id belongs to another module")
 }
 
 /// A value for every id. Ids that were never written hold the default; writing grows the table.

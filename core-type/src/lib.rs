@@ -23,18 +23,24 @@ mod id;
 mod image;
 mod layout;
 mod manager;
+mod name;
 mod named;
 mod scalar;
+mod small_map;
 mod ty;
 
+#[doc(hidden)]
+pub use id::Arena;
 pub use id::{Id, SideTable};
 #[doc(hidden)]
 pub use id_arena;
 pub use image::{Dimension, Image, ImageUsage, SamplerKind, TexelFormat};
 pub use layout::LayoutRules;
 pub use manager::{StructId, TypeId, Types};
+pub use name::{Name, join_name};
 pub use scalar::{Scalar, ScalarKind};
+pub use small_map::SmallMap;
 pub use ty::{
     Access, AddressSpace, Array, DialectType, Extent, ExtentKey, Major, Matrix, MatrixLayout,
-    Member, Name, Pointer, Struct, Type, Vector,
+    Member, Pointer, Struct, Type, Vector,
 };

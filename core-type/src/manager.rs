@@ -3,14 +3,13 @@
 use std::ops::Index;
 use std::sync::{Arc, LazyLock};
 
-use id_arena::Arena;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::layout::Footprint;
 use crate::{
-    Access, AddressSpace, Array, Extent, Image, Matrix, Member, Name, Pointer, Scalar, Struct,
-    Type, Vector, define_id,
+    Access, AddressSpace, Arena, Array, Extent, Image, Matrix, Member, Name, Pointer, Scalar,
+    SideTable, Struct, Type, Vector, define_id,
 };
 
 define_id! {
@@ -28,6 +27,10 @@ const FIRST_MATRIX: usize = 1 + Scalar::ALL.len() * 4;
 const FLOATS: [Scalar; 3] = [Scalar::F16, Scalar::F32, Scalar::F64];
 
 impl TypeId {
+    /// How many types have the same id in every manager: void, and the scalars, vectors and plain
+    /// matrices. Their indices come first.
+    pub const PREDECLARED: usize = FIRST_MATRIX + FLOATS.len() * 9;
+
     /// No value.
     pub const VOID: Self = Self::at(0);
     /// A boolean.
@@ -108,6 +111,11 @@ impl TypeId {
 struct Entry {
     ty: Type,
     plain: TypeId,
+    innermost: TypeId,
+    /// The type of every component, column or element.
+    element: Option<TypeId>,
+    element_count: Option<u32>,
+    scalar: Option<Scalar>,
     depth: u32,
     scalar_count: u64,
     footprint: Footprint,
@@ -126,13 +134,19 @@ pub struct Types {
     entries: Arena<Entry, TypeId>,
     interned: FxHashMap<Type, TypeId>,
     structs: IndexMap<Arc<Struct>, TypeId, FxBuildHasher>,
+    /// One bit for each address space that some pointer type leads into.
+    spaces: u32,
+    /// Which scalars some array, struct, pointer or image holds.
+    held_scalars: [bool; Scalar::ALL.len()],
 }
 
 static PREDECLARED: LazyLock<Types> = LazyLock::new(|| {
     let mut types = Types {
-        entries: Arena::new(),
+        entries: Arena::with_capacity(TypeId::PREDECLARED),
         interned: FxHashMap::default(),
         structs: IndexMap::default(),
+        spaces: 0,
+        held_scalars: [false; _],
     };
     types.declare(Type::Void);
     for &scalar in Scalar::ALL {
@@ -191,6 +205,7 @@ impl Types {
     ///
     /// # Panics
     /// If it is a vector or matrix that [`TypeId::vector`] or [`TypeId::matrix`] refuses.
+    #[inline]
     pub fn intern(&mut self, ty: Type) -> TypeId {
         match ty {
             Type::Void => TypeId::VOID,
@@ -201,15 +216,17 @@ impl Types {
             }
             Type::Pointer(pointer) => self.intern_pointer(pointer),
             Type::Struct(id) => self.structs[id.index()],
-            _ => match self.interned.get(&ty) {
-                Some(&id) => id,
-                None => {
-                    let id = self.declare(ty);
-                    self.interned.insert(ty, id);
-                    id
-                }
-            },
+            _ => self.intern_hashed(ty),
         }
+    }
+
+    fn intern_hashed(&mut self, ty: Type) -> TypeId {
+        if let Some(&id) = self.interned.get(&ty) {
+            return id;
+        }
+        let id = self.declare(ty);
+        self.interned.insert(ty, id);
+        id
     }
 
     fn intern_pointer(&mut self, pointer: Pointer) -> TypeId {
@@ -223,9 +240,15 @@ impl Types {
             next = self.entries[id].older_pointer;
         }
         self.entries[pointer.pointee].pointer = Some(plain);
+        self.spaces |= 1 << pointer.space as u32;
+        self.note_held(self.scalar(pointer.pointee));
         self.entries.alloc(Entry {
             ty: Type::Pointer(pointer),
             plain,
+            innermost: plain,
+            element: None,
+            element_count: None,
+            scalar: None,
             depth,
             older_pointer: newest,
             pointer: None,
@@ -234,6 +257,25 @@ impl Types {
             is_data: false,
             is_sized: true,
         })
+    }
+
+    #[inline]
+    fn note_held(&mut self, scalar: Option<Scalar>) {
+        if let Some(scalar) = scalar {
+            self.held_scalars[scalar as usize] = true;
+        }
+    }
+
+    /// Whether any pointer type leads into this space. If not, no variable lies there.
+    #[inline]
+    pub fn has_pointer_into(&self, space: AddressSpace) -> bool {
+        self.spaces & 1 << space as u32 != 0
+    }
+
+    /// Whether any array, struct, pointer or image holds one of these scalars.
+    #[inline]
+    pub fn holds_any(&self, scalars: &[Scalar]) -> bool {
+        scalars.iter().any(|&it| self.held_scalars[it as usize])
     }
 
     /// An array of a fixed length, without a stride.
@@ -248,7 +290,7 @@ impl Types {
     /// A struct.
     pub fn structure(&mut self, name: Option<Name>, members: Vec<Member>) -> TypeId {
         if self.structs.is_empty() {
-            self.structs.reserve(7);
+            self.structs.reserve(14);
         }
         let index = match self.structs.entry(Arc::new(Struct { name, members })) {
             indexmap::map::Entry::Occupied(known) => return *known.get(),
@@ -280,7 +322,13 @@ impl Types {
 
     /// Every type but the scalars, vectors and plain matrices, each after its parts.
     pub fn declared_ids(&self) -> impl DoubleEndedIterator<Item = TypeId> + use<> {
-        (FIRST_MATRIX + FLOATS.len() * 9..self.entries.len()).map(TypeId::at)
+        (TypeId::PREDECLARED..self.entries.len()).map(TypeId::at)
+    }
+
+    /// Every struct, each after its parts.
+    pub fn structs(&self) -> impl Iterator<Item = TypeId> + '_ {
+        self.declared_ids()
+            .filter(|&ty| matches!(self[ty], Type::Struct(_)))
     }
 
     /// The type without offsets, strides or majorness, at any depth: what a load of it gives.
@@ -290,11 +338,13 @@ impl Types {
     }
 
     /// How many arrays, structs and pointers nest within the type.
+    #[inline]
     pub fn depth(&self, ty: TypeId) -> u32 {
         self.entries[ty].depth
     }
 
     /// How many scalars and handles it holds, saturating. An unknown length counts as one.
+    #[inline]
     pub fn scalar_count(&self, ty: TypeId) -> u64 {
         self.entries[ty].scalar_count
     }
@@ -318,12 +368,7 @@ impl Types {
     /// The scalar of a scalar, vector or matrix.
     #[inline]
     pub fn scalar(&self, ty: TypeId) -> Option<Scalar> {
-        match self[ty] {
-            Type::Scalar(scalar)
-            | Type::Vector(Vector { scalar, .. })
-            | Type::Matrix(Matrix { scalar, .. }) => Some(scalar),
-            _ => None,
-        }
+        self.entries[ty].scalar
     }
 
     /// The matrix that the type is.
@@ -380,40 +425,29 @@ impl Types {
     /// The type of a component, column, element or member. Only a struct looks at `index`.
     #[inline]
     pub fn element(&self, ty: TypeId, index: u32) -> Option<TypeId> {
-        match self[ty] {
-            Type::Vector(vector) => Some(TypeId::of(vector.scalar)),
-            Type::Matrix(matrix) => Some(TypeId::vector(matrix.scalar, matrix.rows)),
-            Type::Array(array) => Some(array.element),
-            Type::Struct(id) => Some(self[id].members.get(index as usize)?.ty),
-            _ => None,
-        }
+        let uniform = self.entries[ty].element;
+        uniform.or_else(|| Some(self.members(ty).get(index as usize)?.ty))
     }
 
     /// The number of components, columns, elements or members, if it is known now.
     #[inline]
     pub fn element_count(&self, ty: TypeId) -> Option<u32> {
-        match self[ty] {
-            Type::Vector(vector) => Some(vector.width.into()),
-            Type::Matrix(matrix) => Some(matrix.columns.into()),
-            Type::Array(array) => array.length.fixed(),
-            Type::Struct(id) => Some(self[id].members.len() as u32),
-            _ => None,
-        }
+        self.entries[ty].element_count
     }
 
     /// The element of an array of arrays, however deep; any other type itself.
-    pub fn innermost(&self, mut ty: TypeId) -> TypeId {
-        while let Type::Array(array) = self[ty] {
-            ty = array.element;
-        }
-        ty
+    #[inline]
+    pub fn innermost(&self, ty: TypeId) -> TypeId {
+        self.entries[ty].innermost
     }
 
     /// The types that this one names directly.
+    #[inline]
     pub fn parts(&self, ty: TypeId) -> impl Iterator<Item = TypeId> + '_ {
         self.parts_of(self[ty])
     }
 
+    #[inline]
     fn parts_of(&self, ty: Type) -> impl Iterator<Item = TypeId> + '_ {
         let (single, members) = match ty {
             Type::Array(array) => (Some(array.element), &[][..]),
@@ -423,6 +457,15 @@ impl Types {
             _ => (None, &[][..]),
         };
         single.into_iter().chain(members.iter().map(|m| m.ty))
+    }
+
+    /// Marks all that a marked type names, at any depth.
+    pub fn mark_parts(&self, is_marked: &mut SideTable<TypeId, bool>) {
+        for ty in self.declared_ids().rev() {
+            if is_marked[ty] {
+                self.parts(ty).for_each(|part| is_marked[part] = true);
+            }
+        }
     }
 
     /// The same type with each of its direct [parts](Self::parts) replaced.
@@ -451,11 +494,20 @@ impl Types {
     fn declare(&mut self, ty: Type) -> TypeId {
         let plain = self.strip_layout(ty);
         let (mut held, mut depth, mut holds_data, mut holds_sized) = (0u64, 0, true, true);
-        for part in self.parts_of(ty).map(|part| &self.entries[part]) {
+        let mut held_scalars = self.held_scalars;
+        self.parts_of(ty).for_each(|part| {
+            let part = &self.entries[part];
             held = held.saturating_add(part.scalar_count);
             depth = depth.max(part.depth + 1);
             holds_data &= part.is_data;
             holds_sized &= part.is_sized;
+            if let Some(scalar) = part.scalar {
+                held_scalars[scalar as usize] = true;
+            }
+        });
+        self.held_scalars = held_scalars;
+        if let Type::Image(image) | Type::SampledImage(image) = ty {
+            self.note_held(Some(image.scalar));
         }
         let (scalar_count, is_data) = match ty {
             Type::Scalar(_) => (1, true),
@@ -474,9 +526,30 @@ impl Types {
             Type::Struct(_) => holds_sized,
             _ => true,
         };
+        let (element, element_count, scalar) = match ty {
+            Type::Scalar(scalar) => (None, None, Some(scalar)),
+            Type::Vector(Vector { scalar, width }) => {
+                (Some(TypeId::of(scalar)), Some(width.into()), Some(scalar))
+            }
+            Type::Matrix(it) => {
+                let column = TypeId::vector(it.scalar, it.rows);
+                (Some(column), Some(it.columns.into()), Some(it.scalar))
+            }
+            Type::Array(array) => (Some(array.element), array.length.fixed(), None),
+            Type::Struct(id) => (None, Some(self[id].members.len() as u32), None),
+            _ => (None, None, None),
+        };
+        let id = self.entries.next_id();
         let entry = Entry {
             ty,
-            plain: plain.unwrap_or(self.entries.next_id()),
+            plain: plain.unwrap_or(id),
+            innermost: match ty {
+                Type::Array(array) => self.innermost(array.element),
+                _ => id,
+            },
+            element,
+            element_count,
+            scalar,
             depth,
             scalar_count,
             footprint: Footprint::of(self, ty),

@@ -2,10 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::{Image, SamplerKind, Scalar, StructId, TypeId, named_enum};
-
-/// A name from the source. It may hold any characters; short ones need no allocation.
-pub type Name = smol_str::SmolStr;
+use crate::{Image, Name, SamplerKind, Scalar, StructId, TypeId, named_enum};
 
 /// The structure of one type. Its parts are ids in the same [`Types`](crate::Types).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -124,7 +121,7 @@ pub struct Struct {
 }
 
 /// One member of a struct.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Member {
     /// The name in the source.
     pub name: Option<Name>,
@@ -132,6 +129,15 @@ pub struct Member {
     pub ty: TypeId,
     /// Bytes from the start of the struct, in a buffer.
     pub offset: Option<u32>,
+}
+
+// Hashing is most of the cost of interning a struct, and this takes half the steps of the derived one.
+impl Hash for Member {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64((self.ty.index() as u64) << 32 | u64::from(self.offset.unwrap_or(0)));
+        state.write(self.name.as_deref().unwrap_or("").as_bytes());
+    }
 }
 
 impl Member {

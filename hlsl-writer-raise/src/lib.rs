@@ -39,7 +39,7 @@ use orchil_core_transform::text::Names;
 pub use dialect::DIALECT;
 pub use error::Error;
 pub use options::{Options, Report};
-pub use print::{SignatureElement, print};
+pub use print::{SignatureElement, print, signature};
 pub use raise::{StageOptions, raise};
 pub use shader_model::{ShaderModel, UnknownShaderModel};
 
@@ -53,8 +53,6 @@ pub struct Output {
     pub report: Report,
     /// The identifiers that module-scope values, functions and structs have in the source.
     pub names: Names,
-    /// The entry point's inputs, then its outputs, each in the order of the source.
-    pub signature: Vec<SignatureElement>,
 }
 
 /// Raises a module and prints it.
@@ -67,7 +65,7 @@ pub fn write(
     let (text, names) = print::print_with_names(module, options)?;
     // The host gives the compiler the name that it chose, so a near miss will not do.
     if let (Some(chosen), Some(entry)) = (&options.entry_name, module.entry_points().last())
-        && names.function(entry) != chosen
+        && names.function(entry) != chosen.as_str()
     {
         return Err(Error::Transform(orchil_core_transform::Error::Option(
             format!(
@@ -76,7 +74,6 @@ pub fn write(
         )));
     }
     Ok(Output {
-        signature: print::signature_elements(module, options, &names),
         text,
         report,
         names,

@@ -64,13 +64,17 @@ fn write_hlsl(
     own.io = io;
     own.stage.clone_from(&options.hlsl.stage);
     let mut output = hlsl::write(module, &own, runner)?;
+    let signature = match options.reflect {
+        true => hlsl::signature(module, &own, &output.names),
+        false => Vec::new(),
+    };
     Ok(Written {
         code: output.text.into_bytes(),
         resources: std::mem::take(&mut output.report.resources),
         names: Some(output.names),
         details: Details::Hlsl {
             report: output.report,
-            signature: output.signature,
+            signature,
         },
     })
 }

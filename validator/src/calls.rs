@@ -1,13 +1,13 @@
 //! The call graph: no recursion, and no op reached from a stage that lacks it.
 
-use orchil_core_ir::{FunctionId, Module, Opcode, ReferencedModuleVars, SideTable, Stage};
+use orchil_core_ir::{FunctionId, FunctionTable, Module, Opcode, ReferencedModuleVars, Stage};
 
 use crate::Fault;
 use crate::error::{Checked, Found};
 use crate::stages::{self, Stages};
 
 /// `stages` holds, for each function, the stages that may run its own instructions.
-pub(crate) fn check(module: &Module, mut stages: SideTable<FunctionId, Stages>) -> Checked {
+pub(crate) fn check(module: &Module, mut stages: FunctionTable<Stages>) -> Checked {
     if module.has(Opcode::Call) {
         add_callees(module, &mut stages)?;
     }
@@ -25,10 +25,10 @@ pub(crate) fn check(module: &Module, mut stages: SideTable<FunctionId, Stages>) 
 }
 
 /// Narrows each function's stages to those of all that it calls.
-fn add_callees(module: &Module, stages: &mut SideTable<FunctionId, Stages>) -> Checked {
+fn add_callees(module: &Module, stages: &mut FunctionTable<Stages>) -> Checked {
     let callees = module.callees();
-    let mut is_finished = SideTable::<FunctionId, bool>::new();
-    for function in module.post_order(module.functions()) {
+    let mut is_finished = FunctionTable::<bool>::default();
+    for function in module.callees_first() {
         for &callee in &callees[function] {
             if !is_finished[callee] {
                 return Err(Fault::Recursion.at(callee));
@@ -42,7 +42,7 @@ fn add_callees(module: &Module, stages: &mut SideTable<FunctionId, Stages>) -> C
 
 /// Finds the instruction that an entry point reaches and its stage lacks.
 fn foreign_op(module: &Module, entry: FunctionId, stage: Stage) -> Found {
-    let reached = module.post_order([entry]).into_iter();
+    let reached = module.reached_from(&[entry]).into_iter();
     let mut insts = reached.flat_map(|function| module.walk(module[function].body()));
     match insts.find(|&inst| !stages::of_op(module.op(inst)).contains(stage)) {
         Some(inst) => Fault::OpInStage(stage).at(inst),

@@ -1,8 +1,6 @@
 //! Which components of which locations the inputs, or the outputs, of an entry point take.
 
-use std::collections::BTreeMap;
-
-use orchil_core_ir::{Type, TypeId, Types, Vector};
+use orchil_core_ir::{SmallMap, Type, TypeId, Types, Vector};
 
 use crate::Fault;
 use crate::error::require;
@@ -11,7 +9,7 @@ use crate::error::require;
 pub(crate) const MAX_LOCATIONS: u32 = 4096;
 
 /// Locations clash only within one bank.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Bank {
     pub(crate) blend_source: u32,
     pub(crate) stream: u32,
@@ -28,7 +26,7 @@ pub(crate) struct Cursor {
 
 /// One bit for each 32-bit component in use.
 #[derive(Default)]
-pub(crate) struct Locations(BTreeMap<(Bank, u32), u8>);
+pub(crate) struct Locations(SmallMap<(Bank, u32), u8>);
 
 impl Locations {
     /// Takes the components of a value, and moves the cursor to the location after it.
@@ -58,7 +56,7 @@ impl Locations {
         let mut wanted = ((1u32 << words) - 1) << at.component;
         while wanted != 0 {
             require(at.location < MAX_LOCATIONS, Fault::LocationLimit)?;
-            let taken = self.0.entry((at.bank, at.location)).or_default();
+            let taken = self.0.get_or_insert_with((at.bank, at.location), || 0);
             let components = (wanted & 0b1111) as u8;
             require(*taken & components == 0, Fault::LocationClash(at.location))?;
             *taken |= components;

@@ -1,8 +1,6 @@
 //! Which execution modes each stage needs, and which it may have.
 
-use std::collections::BTreeSet;
-
-use orchil_core_ir::{Extent, Modes, Module, Primitive, Stage};
+use orchil_core_ir::{Extent, Modes, Module, Primitive, SmallMap, Stage};
 
 use crate::Fault;
 use crate::error::{Checked, require};
@@ -67,12 +65,13 @@ const MODES: &[Mode] = &[
 ];
 
 pub(crate) fn check(module: &Module, extents: &Extents) -> Checked {
-    let mut names = BTreeSet::new();
+    let mut names = SmallMap::default();
     for function in module.functions() {
         let Some(entry) = &module[function].entry_point else {
             continue;
         };
-        if !names.insert((entry.stage, &module[function].name)) {
+        if *names.get_or_insert_with((entry.stage, &module[function].name), || function) != function
+        {
             return Err(Fault::DuplicateEntryPoint(entry.stage).at(function));
         }
         modes(entry.stage, &entry.modes, extents).map_err(|fault| fault.at(function))?;

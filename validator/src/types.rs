@@ -71,7 +71,7 @@ impl<'m> TypeChecker<'m> {
     /// The type of a result or of a function's parameter.
     #[inline]
     pub(crate) fn value(&mut self, ty: TypeId) -> Result<(), Fault> {
-        match self.passed[ty].value {
+        match is_numeric(ty) || self.passed[ty].value {
             true => Ok(()),
             false => self.new_value(ty),
         }
@@ -79,6 +79,14 @@ impl<'m> TypeChecker<'m> {
 
     #[inline(never)]
     fn new_value(&mut self, ty: TypeId) -> Result<(), Fault> {
+        if self
+            .types
+            .as_pointer(ty)
+            .is_some_and(|pointer| is_numeric(pointer.pointee))
+        {
+            self.passed[ty].value = true;
+            return Ok(());
+        }
         self.shape(ty)?;
         match self.types[self.types.innermost(ty)] {
             Type::Pointer(_) => {}
@@ -105,10 +113,15 @@ impl<'m> TypeChecker<'m> {
     }
 
     /// What holds for every type.
+    #[inline]
     fn shape(&mut self, ty: TypeId) -> Result<(), Fault> {
-        if ty.lanes().is_some() || self.passed[ty].shape {
-            return Ok(());
+        match is_numeric(ty) || self.passed[ty].shape {
+            true => Ok(()),
+            false => self.new_shape(ty),
         }
+    }
+
+    fn new_shape(&mut self, ty: TypeId) -> Result<(), Fault> {
         let types = self.types;
         require(types.depth(ty) <= MAX_TYPE_DEPTH, Fault::TypeDepthLimit)?;
         let malformed = |holds, rule| require(holds, Fault::MalformedType(rule));
@@ -130,11 +143,11 @@ impl<'m> TypeChecker<'m> {
             }
             _ => {}
         }
-        for part in types.parts(ty) {
+        types.parts(ty).try_for_each(|part| {
             let fits = self.is_raised || !is_pointer(part);
             malformed(fits, "a pointer is kept in memory or in an array")?;
-            self.shape(part)?;
-        }
+            self.shape(part)
+        })?;
         self.passed[ty].shape = true;
         Ok(())
     }
@@ -160,6 +173,12 @@ impl<'m> TypeChecker<'m> {
         self.passed[ty].layout = true;
         Ok(())
     }
+}
+
+/// Whether a type is a scalar, a vector or a plain matrix, which can be any value.
+#[inline]
+fn is_numeric(ty: TypeId) -> bool {
+    (1..TypeId::PREDECLARED).contains(&ty.index())
 }
 
 fn image_shape(image: Image) -> Result<(), Fault> {

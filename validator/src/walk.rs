@@ -2,7 +2,7 @@
 
 use orchil_core_ir::limits::MAX_NESTING;
 use orchil_core_ir::{
-    AddressSpace, BlockId, Effects, FunctionId, InstId, Module, Op, Opcode, SideTable, TypeId,
+    AddressSpace, BlockId, Effects, FunctionId, FunctionTable, InstId, Module, Op, Opcode, TypeId,
     ValueId,
 };
 
@@ -16,7 +16,7 @@ use crate::{Fault, interface, variables};
 /// What later checks need to know.
 pub(crate) struct Findings {
     /// For each function, the stages that may run its own instructions.
-    pub(crate) stages: SideTable<FunctionId, Stages>,
+    pub(crate) stages: FunctionTable<Stages>,
     pub(crate) extents: Extents,
 }
 
@@ -44,12 +44,12 @@ pub(crate) fn check(module: &Module) -> Checked<Findings> {
     for inst in module.insts(module.root()) {
         walk.root_inst(inst).map_err(|fault| fault.at(inst))?;
     }
-    let mut stages = SideTable::new();
+    let mut stages = FunctionTable::default();
     for function in module.functions() {
         walk.stages = Stages::ALL;
         walk.signature(function).map_err(|f| f.at(function))?;
         let params = walk.scopes.open(module.params(function));
-        walk.block(module[function].body(), function.into())?;
+        walk.block(module, module[function].body(), function.into())?;
         walk.scopes.close(params);
         stages[function] = walk.stages;
     }
@@ -60,7 +60,7 @@ pub(crate) fn check(module: &Module) -> Checked<Findings> {
 impl Walk<'_> {
     fn root_inst(&mut self, inst: InstId) -> Result<(), Fault> {
         let (module, op) = (self.module, self.module.op(inst));
-        self.values(inst, Scope::MODULE)?;
+        self.values(module, inst, Scope::MODULE)?;
         let is_data = |&value: &ValueId| module.types.is_data(module.ty(value));
         match op {
             Op::Var => variables::module_scope(module, inst, &mut self.types),
@@ -89,12 +89,12 @@ impl Walk<'_> {
         Ok(())
     }
 
-    fn block(&mut self, block: BlockId, owner: Site) -> Checked {
-        let module = self.module;
+    fn block(&mut self, module: &Module, block: BlockId, owner: Site) -> Checked {
         let scope = self.scopes.open(&[]);
         for inst in module.insts(block) {
             let op = module.op(inst);
-            self.inst(inst, op, scope).map_err(|fault| fault.at(inst))?;
+            self.inst(module, inst, op, scope)
+                .map_err(|fault| fault.at(inst))?;
             if op.is_construct() {
                 self.construct(inst)?;
                 for &result in module.results(inst) {
@@ -123,7 +123,7 @@ impl Walk<'_> {
                 block,
                 is_continuing: is_loop && index == 1,
             });
-            self.block(block, construct.into())?;
+            self.block(module, block, construct.into())?;
             self.frames.pop();
             match is_loop && index == 0 {
                 true => carried = Some(params),
@@ -138,13 +138,12 @@ impl Walk<'_> {
 
     // Without optimisation, inlining would make each level of nesting take 2 KiB of stack.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn inst(&mut self, inst: InstId, op: Op, scope: Scope) -> Result<(), Fault> {
-        let module = self.module;
+    fn inst(&mut self, module: &Module, inst: InstId, op: Op, scope: Scope) -> Result<(), Fault> {
         if let Op::Call(callee) = op {
             let is_callable = module[callee].is_alive() && module[callee].entry_point.is_none();
             require(is_callable, Fault::Callee)?;
         }
-        self.values(inst, scope)?;
+        self.values(module, inst, scope)?;
         match op {
             // Most instructions are one of these.
             Op::Access => Ok(()),
@@ -193,14 +192,11 @@ impl Walk<'_> {
 
     /// Checks an instruction's operands and result, and defines the result.
     #[inline(always)]
-    fn values(&mut self, inst: InstId, scope: Scope) -> Result<(), Fault> {
-        let module = self.module;
+    fn values(&mut self, module: &Module, inst: InstId, scope: Scope) -> Result<(), Fault> {
         let (operands, result) = (module.operands(inst), module.result(inst));
         module.check(inst)?;
-        for (index, &operand) in operands.iter().enumerate() {
-            if !self.scopes.is_visible(operand) {
-                self.new_constant(operand, index)?;
-            }
+        if !operands.iter().all(|&it| self.scopes.is_visible(it)) {
+            self.new_constants(operands)?;
         }
         if let Some(result) = result {
             self.types.value(module.ty(result))?;
@@ -211,10 +207,14 @@ impl Walk<'_> {
 
     /// A constant comes into scope for good once its type has been checked.
     #[inline(never)]
-    fn new_constant(&mut self, operand: ValueId, index: usize) -> Result<(), Fault> {
-        require(self.module.is_constant(operand), Fault::OutOfScope(index))?;
-        self.types.data(self.module.ty(operand))?;
-        self.scopes.define(operand, Scope::MODULE);
+    fn new_constants(&mut self, operands: &[ValueId]) -> Result<(), Fault> {
+        for (index, &operand) in operands.iter().enumerate() {
+            if !self.scopes.is_visible(operand) {
+                require(self.module.is_constant(operand), Fault::OutOfScope(index))?;
+                self.types.data(self.module.ty(operand))?;
+                self.scopes.define(operand, Scope::MODULE);
+            }
+        }
         Ok(())
     }
 }

@@ -75,6 +75,7 @@ impl Module {
     }
 
     /// The function that holds an instruction. It costs the instruction's nesting depth.
+    #[inline]
     pub fn function_of(&self, mut inst: InstId) -> Option<FunctionId> {
         loop {
             match self.owner(self.parent(inst)?) {
@@ -119,7 +120,12 @@ impl Module {
     /// The instructions directly in a block.
     #[inline]
     pub fn insts(&self, block: BlockId) -> impl Iterator<Item = InstId> + '_ {
-        std::iter::successors(self.first_inst(block), |&inst| self.next_inst(inst))
+        let mut next = self.first_inst(block);
+        std::iter::from_fn(move || {
+            let inst = next?;
+            next = self.next_inst(inst);
+            Some(inst)
+        })
     }
 
     /// The instructions in a block at any depth, in the order of the text. It needs no stack.
@@ -150,6 +156,30 @@ impl Module {
         }
     }
 
+    /// Makes an instruction that is about to be stored the last of a block.
+    #[inline]
+    pub(super) fn claim_end(&mut self, block: BlockId, inst: InstId) -> Gap {
+        let data = &mut self.blocks[block];
+        let previous = data.last.replace(inst);
+        match previous {
+            Some(previous) => self.insts[previous].next = Some(inst),
+            None => data.first = Some(inst),
+        }
+        Gap {
+            block,
+            previous,
+            next: None,
+        }
+    }
+
+    /// Makes room for an instruction that is about to be stored, anywhere.
+    #[inline(never)]
+    pub(super) fn claim_gap(&mut self, position: Position, inst: InstId) -> Gap {
+        let gap = self.gap(position);
+        self.close_gap(gap, inst);
+        gap
+    }
+
     /// Puts an instruction at a position, taking it from where it was.
     ///
     /// # Panics
@@ -165,8 +195,8 @@ impl Module {
         self.close_gap(gap, inst);
     }
 
-    #[inline(always)]
-    pub(super) fn gap(&self, position: Position) -> Gap {
+    #[inline]
+    fn gap(&self, position: Position) -> Gap {
         let beside = |other| self.parent(other).expect("the neighbour is in a block");
         let (block, previous, next) = match position {
             Position::Start(block) => (block, None, self.first_inst(block)),
@@ -182,8 +212,8 @@ impl Module {
     }
 
     /// Makes both sides of a gap lead to `inst`.
-    #[inline(always)]
-    pub(super) fn close_gap(&mut self, gap: Gap, inst: InstId) {
+    #[inline]
+    fn close_gap(&mut self, gap: Gap, inst: InstId) {
         match gap.next {
             Some(next) => self.insts[next].previous = Some(inst),
             None => self.blocks[gap.block].last = Some(inst),

@@ -4,9 +4,6 @@ use crate::{InstId, Module, Op, Opcode, Scalar, TypeId};
 
 const OPCODES: usize = Opcode::Dialect as usize + 1;
 
-/// One more than the index of any scalar, vector or plain matrix.
-const NUMERIC_TYPES: usize = TypeId::matrix(Scalar::F64, 4, 4).index() + 1;
-
 #[derive(Clone, Copy, Debug, Default)]
 struct Tally {
     alive: u32,
@@ -22,7 +19,7 @@ pub(super) struct Census {
     /// Instructions whose opcode has changed, so that they are in the wrong chain.
     changed: Vec<InstId>,
     /// Which numeric types a value has ever had. The last entry stands for all other types.
-    types: [bool; NUMERIC_TYPES + 1],
+    types: [bool; TypeId::PREDECLARED + 1],
 }
 
 impl Default for Census {
@@ -39,11 +36,17 @@ impl Default for Census {
 impl Census {
     #[inline]
     pub(super) fn add_type(&mut self, ty: TypeId) {
-        self.types[ty.index().min(NUMERIC_TYPES)] = true;
+        self.types[ty.index().min(TypeId::PREDECLARED)] = true;
+    }
+
+    /// Whether a value has had one of `N` adjacent types.
+    #[inline]
+    fn has_type<const N: usize>(&self, first: TypeId) -> bool {
+        self.types[first.index()..].first_chunk() != Some(&[false; N])
     }
 
     /// Counts a new instruction, and returns the one before it in its chain.
-    #[inline(always)]
+    #[inline]
     pub(super) fn add(&mut self, inst: InstId, opcode: Opcode) -> Option<InstId> {
         let tally = &mut self.tallies[opcode as usize];
         tally.alive += 1;
@@ -74,10 +77,16 @@ impl Census {
 }
 
 impl Module {
+    /// How many live instructions have this opcode.
+    #[inline]
+    pub fn count(&self, opcode: Opcode) -> usize {
+        self.census.tallies[opcode as usize].alive as usize
+    }
+
     /// Whether any live instruction has this opcode. It lets a pass skip a module at no cost.
     #[inline]
     pub fn has(&self, opcode: Opcode) -> bool {
-        self.census.tallies[opcode as usize].alive != 0
+        self.count(opcode) != 0
     }
 
     /// Whether any live instruction has one of these opcodes.
@@ -87,13 +96,11 @@ impl Module {
     }
 
     /// Whether any value, perhaps a dead one, is a scalar, vector or matrix of one of these.
+    #[inline]
     pub fn may_compute_with(&self, scalars: &[Scalar]) -> bool {
-        let any_from = |first: TypeId, last: TypeId| {
-            self.census.types[first.index()..=last.index()].contains(&true)
-        };
         scalars.iter().any(|&it| {
-            any_from(TypeId::of(it), TypeId::vector(it, 4))
-                || (it.is_float() && any_from(TypeId::matrix(it, 2, 2), TypeId::matrix(it, 4, 4)))
+            self.census.has_type::<4>(TypeId::of(it))
+                || (it.is_float() && self.census.has_type::<9>(TypeId::matrix(it, 2, 2)))
         })
     }
 
@@ -105,26 +112,46 @@ impl Module {
     pub fn find(&self, mut test: impl FnMut(Op) -> bool) -> Vec<InstId> {
         let mut found = Vec::new();
         for &opcode in &self.census.seen {
-            match opcode.plain() {
-                Some(op) if test(op) => self.append_chain(opcode, &mut found, |_| true),
-                Some(_) => {}
-                None => self.append_chain(opcode, &mut found, &mut test),
+            if opcode.plain().is_none_or(&mut test) {
+                let is_tested = opcode.has_immediate();
+                self.append_chain(opcode, &mut found, |inst| !is_tested || test(self.op(inst)));
             }
         }
-        self.finish_search(found, &mut test)
+        self.finish_search(found, &mut |inst| test(self.op(inst)))
     }
 
     /// The live instructions with one of these opcodes, oldest first, to keep while editing.
+    #[inline]
     pub fn find_codes(&self, opcodes: &[Opcode]) -> Vec<InstId> {
-        let alive = |&opcode: &Opcode| self.census.tallies[opcode as usize].alive as usize;
-        let mut found = Vec::with_capacity(opcodes.iter().map(alive).sum());
-        if found.capacity() == 0 {
-            return found;
+        match opcodes.iter().map(|&opcode| self.count(opcode)).sum() {
+            0 => Vec::new(),
+            count => self.collect_codes(opcodes, count),
         }
+    }
+
+    #[inline(never)]
+    fn collect_codes(&self, opcodes: &[Opcode], count: usize) -> Vec<InstId> {
+        let mut found = Vec::with_capacity(count);
         for &opcode in opcodes {
             self.append_chain(opcode, &mut found, |_| true);
         }
-        self.finish_search(found, &mut |op| opcodes.contains(&op.code()))
+        self.finish_search(found, &mut |inst| opcodes.contains(&self.op(inst).code()))
+    }
+
+    /// The live instructions with one of these opcodes that pass a test, oldest first. It costs no
+    /// allocation if none does.
+    #[inline]
+    pub fn find_where(
+        &self,
+        opcodes: &[Opcode],
+        mut test: impl FnMut(InstId) -> bool,
+    ) -> Vec<InstId> {
+        let mut found = Vec::new();
+        for &opcode in opcodes {
+            self.append_chain(opcode, &mut found, &mut test);
+        }
+        let mut is_wanted = |inst| opcodes.contains(&self.op(inst).code()) && test(inst);
+        self.finish_search(found, &mut is_wanted)
     }
 
     #[inline]
@@ -132,35 +159,42 @@ impl Module {
         &self,
         opcode: Opcode,
         found: &mut Vec<InstId>,
-        mut test: impl FnMut(Op) -> bool,
+        mut test: impl FnMut(InstId) -> bool,
     ) {
         let tally = self.census.tallies[opcode as usize];
         let mut next = tally.newest.filter(|_| tally.alive != 0);
         while let Some(inst) = next {
             let data = &self.insts[inst];
-            if data.is_alive && data.op.code() == opcode && test(data.op) {
+            next = data.older;
+            if data.is_alive && data.op.code() == opcode && test(inst) {
                 if found.len() == found.capacity() {
                     found.reserve(tally.alive as usize);
                 }
                 found.push(inst);
             }
-            next = data.older;
         }
     }
 
+    #[inline]
     fn finish_search(
         &self,
         mut found: Vec<InstId>,
-        test: &mut dyn FnMut(Op) -> bool,
+        test: &mut dyn FnMut(InstId) -> bool,
     ) -> Vec<InstId> {
+        if found.len() > 1 || !self.census.changed.is_empty() {
+            self.complete_and_sort(&mut found, test);
+        }
+        found
+    }
+
+    fn complete_and_sort(&self, found: &mut Vec<InstId>, test: &mut dyn FnMut(InstId) -> bool) {
         let changed = self.census.changed.iter().copied();
-        found.extend(changed.filter(|&inst| self.is_alive(inst) && test(self.op(inst))));
+        found.extend(changed.filter(|&inst| self.is_alive(inst) && test(inst)));
         // Each chain is one descending run, which this sort merges.
         found.reverse();
         if !found.is_sorted_by(|a, b| a < b) {
             found.sort();
             found.dedup();
         }
-        found
     }
 }

@@ -154,6 +154,7 @@ impl Module {
     }
 
     /// Whether a value is a constant whose bits are all zero.
+    #[inline]
     pub fn is_zero(&self, value: ValueId) -> bool {
         matches!(
             self.constant(value),

@@ -1,13 +1,13 @@
-//! Functions and the call graph.
+//! Functions and their parameters.
 
 use std::ops::{Index, IndexMut};
 
-use orchil_core_type::{Name, SideTable, TypeId, define_id};
+use orchil_core_type::{Name, TypeId, define_id};
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::block::BlockData;
-use crate::{BlockId, BlockOwner, EntryPoint, InstId, Module, Op, Stage, ValueId};
+use crate::{BlockId, BlockOwner, EntryPoint, InstId, Module, Stage, ValueId};
 
 define_id! {
     /// A function. Index the module with it for the [`Function`].
@@ -89,12 +89,14 @@ impl Module {
     }
 
     /// The live functions, oldest first.
+    #[inline]
     pub fn functions(&self) -> impl Iterator<Item = FunctionId> + '_ {
         let all = self.functions.iter();
         all.filter(|(_, data)| data.is_alive).map(|(id, _)| id)
     }
 
     /// The entry points, oldest first.
+    #[inline]
     pub fn entry_points(&self) -> impl Iterator<Item = FunctionId> + '_ {
         self.functions()
             .filter(|&function| self[function].entry_point.is_some())
@@ -109,67 +111,5 @@ impl Module {
     /// Gives a function one more parameter. Its calls must pass an argument.
     pub fn add_param(&mut self, function: FunctionId, ty: TypeId) -> ValueId {
         self.add_block_param(self[function].body, ty)
-    }
-
-    /// The live calls to a function, oldest first.
-    pub fn calls(&self, callee: FunctionId) -> Vec<InstId> {
-        let is_current = |&call: &InstId| self.is_alive(call) && self.op(call) == Op::Call(callee);
-        let mut calls: Vec<_> = self[callee]
-            .calls
-            .iter()
-            .copied()
-            .filter(is_current)
-            .collect();
-        calls.sort_unstable();
-        calls.dedup();
-        calls
-    }
-
-    /// Whether any live instruction calls a function.
-    pub fn is_called(&self, callee: FunctionId) -> bool {
-        let is_current = |&call: &InstId| self.is_alive(call) && self.op(call) == Op::Call(callee);
-        self[callee].calls.iter().any(is_current)
-    }
-
-    /// For each function, those that it calls directly, without repeats.
-    pub fn callees(&self) -> SideTable<FunctionId, SmallVec<[FunctionId; 4]>> {
-        let mut callees = SideTable::<_, SmallVec<_>>::with_len(self.functions.len());
-        for callee in self.functions() {
-            for &call in &self[callee].calls {
-                if self.op(call) == Op::Call(callee)
-                    && let Some(caller) = self.function_of(call)
-                    && callees[caller].last() != Some(&callee)
-                {
-                    callees[caller].push(callee);
-                }
-            }
-        }
-        callees
-    }
-
-    /// The functions that `roots` reach, each after those that it calls.
-    /// With recursion, which is invalid, some function comes before one that it calls.
-    pub fn post_order(&self, roots: impl IntoIterator<Item = FunctionId>) -> Vec<FunctionId> {
-        let callees = self.callees();
-        let mut seen: SmallVec<[bool; 64]> = smallvec![false; self.functions.len()];
-        let mut is_new =
-            |function: FunctionId| !std::mem::replace(&mut seen[function.index()], true);
-        let mut order = Vec::with_capacity(self.functions.len());
-        let mut stack = SmallVec::<[_; 8]>::new();
-        for root in roots {
-            if is_new(root) {
-                stack.push((root, callees[root].iter()));
-            }
-            while let Some((function, rest)) = stack.last_mut() {
-                match rest.find(|&&callee| is_new(callee)) {
-                    Some(&callee) => stack.push((callee, callees[callee].iter())),
-                    None => {
-                        order.push(*function);
-                        stack.pop();
-                    }
-                }
-            }
-        }
-        order
     }
 }

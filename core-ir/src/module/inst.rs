@@ -73,10 +73,10 @@ impl Module {
         let operands = self.append_slots(inst, operands);
         let result = (ty != TypeId::VOID).then(|| self.new_value(ty, Origin::Result(inst)));
         let older = self.census.add(inst, op.code());
-        let gap = position.map(|position| self.gap(position));
-        if let Some(gap) = gap {
-            self.close_gap(gap, inst);
-        }
+        let gap = position.map(|position| match position {
+            Position::End(block) => self.claim_end(block, inst),
+            _ => self.claim_gap(position, inst),
+        });
         self.insts.alloc(InstData {
             op,
             operands,
@@ -90,10 +90,10 @@ impl Module {
             effects: op.effects(),
             is_alive: true,
         });
-        if op.is_construct() {
+        if op.code().has_immediate() {
+            self.register(inst);
+        } else if op.is_construct() {
             self.make_construct(inst);
-        } else if op.code().has_immediate() {
-            self.register(inst, op);
         }
         (inst, result)
     }
@@ -110,7 +110,8 @@ impl Module {
 
     /// Tells the function or construct that an instruction names.
     #[inline(never)]
-    fn register(&mut self, inst: InstId, op: Op) {
+    fn register(&mut self, inst: InstId) {
+        let op = self.op(inst);
         if let Op::Call(callee) = op {
             self.functions[callee].calls.push(inst);
         } else if let Some(target) = op.target()
@@ -136,7 +137,7 @@ impl Module {
         self.set_flags(inst, self.flags(inst));
         if old != op && self.is_alive(inst) {
             self.census.change(inst, old.code(), op.code());
-            self.register(inst, op);
+            self.register(inst);
         }
     }
 
@@ -209,35 +210,40 @@ impl Module {
     /// Removes an instruction for good, with all that its blocks hold.
     /// Its results must have no uses left by the time that the module is validated.
     pub fn destroy(&mut self, inst: InstId) {
-        self.detach(inst);
         self.bury(inst);
-        if self.op(inst).is_construct() {
+        if self.insts[inst].construct.is_some() {
             self.destroy_blocks(inst);
         }
     }
 
+    #[inline(never)]
     fn destroy_blocks(&mut self, construct: InstId) {
         let mut blocks = self.blocks(construct).to_vec();
         while let Some(block) = blocks.pop() {
             self.retain_block_params(block, |_| false);
             while let Some(inner) = self.first_inst(block) {
-                self.detach(inner);
                 blocks.extend_from_slice(self.blocks(inner));
                 self.bury(inner);
             }
         }
     }
 
+    #[inline]
     fn bury(&mut self, inst: InstId) {
-        if !std::mem::replace(&mut self.insts[inst].is_alive, false) {
+        self.detach(inst);
+        let data = &mut self.insts[inst];
+        if !std::mem::replace(&mut data.is_alive, false) {
             return;
         }
-        self.census.remove(self.op(inst).code());
-        self.clear_operands(inst);
-        for index in 0..self.results(inst).len() {
-            let result = self.results(inst)[index];
+        self.census.remove(data.op.code());
+        let results = match data.construct {
+            Some(construct) => &self.constructs[construct].results[..],
+            None => data.result.as_slice(),
+        };
+        for &result in results {
             self.values[result].origin = Origin::Dead;
         }
+        self.clear_operands(inst);
     }
 
     /// Makes every use of an instruction's result a use of `value`, and destroys the instruction.

@@ -4,6 +4,7 @@
 //! an id never comes to mean something else and side tables stay valid across edits.
 
 mod block;
+mod call_graph;
 mod census;
 mod constant;
 mod construct;
@@ -12,11 +13,10 @@ mod inst;
 mod operands;
 mod value;
 
-use id_arena::Arena;
-use orchil_core_type::{Name, Types};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use orchil_core_type::{Arena, Name, Types};
 
 pub use block::{BlockId, BlockOwner};
+pub use call_graph::{FunctionTable, Functions};
 pub use constant::Constant;
 pub use construct::Case;
 pub use function::{Function, FunctionId};
@@ -41,7 +41,7 @@ pub struct Module {
     names: Arena<Name, value::NameId>,
     operands: operands::OperandPool,
     constants: constant::ConstantPool,
-    attributes: FxHashMap<ValueId, Attributes>,
+    attributes: Arena<Attributes, value::AttributesId>,
     census: census::Census,
     root: BlockId,
 }
@@ -70,11 +70,11 @@ impl Module {
             insts: Arena::with_capacity(instructions),
             blocks,
             constructs: Arena::with_capacity(instructions / 64),
-            functions: Arena::new(),
+            functions: Arena::with_capacity(4),
             names: Arena::with_capacity(instructions / 8 + 24),
             operands: operands::OperandPool::with_capacity(instructions * 2),
             constants: constant::ConstantPool::with_capacity(instructions / 16),
-            attributes: FxHashMap::with_capacity_and_hasher(14, FxBuildHasher),
+            attributes: Arena::with_capacity(24),
             census: census::Census::default(),
             root,
         }
@@ -82,21 +82,25 @@ impl Module {
 
     /// The block of module-scope variables, specialization constants and pure ops on them.
     /// It has no terminator.
+    #[inline]
     pub fn root(&self) -> BlockId {
         self.root
     }
 
     /// One more than the highest index of a value.
+    #[inline]
     pub fn value_count(&self) -> usize {
         self.values.len()
     }
 
     /// One more than the highest index of an instruction.
+    #[inline]
     pub fn inst_count(&self) -> usize {
         self.insts.len()
     }
 
     /// One more than the highest index of a block.
+    #[inline]
     pub fn block_count(&self) -> usize {
         self.blocks.len()
     }
@@ -109,7 +113,7 @@ mod tests {
     #[test]
     fn hot_structs_stay_small() {
         assert_eq!(size_of::<Option<ValueId>>(), 4);
-        assert_eq!(size_of::<value::ValueData>(), 20);
+        assert_eq!(size_of::<value::ValueData>(), 24);
         assert_eq!(size_of::<inst::InstData>(), 56);
     }
 }

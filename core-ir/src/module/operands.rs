@@ -24,8 +24,28 @@ pub struct Use {
 #[derive(Clone, Copy, Debug)]
 struct Link {
     user: InstId,
+    /// The position among the user's operands.
+    index: u32,
     previous: Option<SlotId>,
     next: Option<SlotId>,
+}
+
+impl Link {
+    #[inline]
+    fn as_use(self) -> Use {
+        Use {
+            inst: self.user,
+            index: self.index as usize,
+        }
+    }
+}
+
+fn sort_uses(uses: &mut [Use]) {
+    // A list is newest first until it is edited.
+    uses.reverse();
+    if !uses.is_sorted() {
+        uses.sort_unstable();
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -53,12 +73,13 @@ pub(super) struct Span {
 impl Span {
     #[inline]
     fn slots(self) -> std::ops::Range<usize> {
-        self.start as usize..(self.start + self.len) as usize
+        self.start as usize..self.start as usize + self.len as usize
     }
 }
 
 impl Module {
     /// How many operands have been stored, replaced ones included.
+    #[inline]
     pub fn operand_count(&self) -> usize {
         self.operands.values.len()
     }
@@ -88,11 +109,11 @@ impl Module {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn append_slots(&mut self, user: InstId, operands: &[ValueId]) -> Span {
         let pool = &mut self.operands;
         let start = pool.links.len();
-        for &value in operands {
+        for (index, &value) in (0..).zip(operands) {
             let id = SlotId::at(pool.links.len());
             let next = self.values[value].first_use.replace(id);
             if let Some(next) = next {
@@ -100,6 +121,7 @@ impl Module {
             }
             pool.links.push(Link {
                 user,
+                index,
                 previous: None,
                 next,
             });
@@ -114,7 +136,8 @@ impl Module {
     /// The operands of an instruction.
     #[inline]
     pub fn operands(&self, inst: InstId) -> &[ValueId] {
-        &self.operands.values[self.insts[inst].operands.slots()]
+        let slots = self.insts[inst].operands.slots();
+        self.operands.values.get(slots).unwrap_or_default()
     }
 
     /// A copy of the operands, to keep while the module changes.
@@ -171,50 +194,72 @@ impl Module {
     pub fn push_operand(&mut self, inst: InstId, value: ValueId) {
         let slots = self.insts[inst].operands.slots();
         let next = self.operands.links.get(slots.end);
-        if next.is_some_and(|spare| spare.user == inst) {
+        if next.is_some_and(|spare| spare.user == inst && spare.index as usize == slots.len()) {
             self.insts[inst].operands.len += 1;
             self.link(slots.end, value);
             return;
         }
-        let mut operands = self.operands_vec(inst);
-        operands.push(value);
-        self.set_operands(inst, &operands);
+        let is_last = slots.end == self.operands.links.len();
+        if !is_last {
+            self.set_operands_at_end(inst);
+        }
         // Spare slots name their instruction, but are in no use-list.
-        let spare = Link {
-            user: inst,
-            previous: None,
-            next: None,
-        };
-        let len = self.operands.values.len() + slots.len();
-        self.operands.values.resize(len, value);
-        self.operands.links.resize(len, spare);
+        let spares = if is_last { 0 } else { slots.len().max(3) };
+        let end = self.operands.links.len();
+        for index in slots.len()..=slots.len() + spares {
+            self.operands.values.push(value);
+            self.operands.links.push(Link {
+                user: inst,
+                index: index as u32,
+                previous: None,
+                next: None,
+            });
+        }
+        self.insts[inst].operands.len += 1;
+        self.link(end, value);
+    }
+
+    /// Moves the operands to the end of the pool, where they can grow.
+    fn set_operands_at_end(&mut self, inst: InstId) {
+        let operands = self.operands_vec(inst);
+        self.clear_operands(inst);
+        self.insts[inst].operands = self.append_slots(inst, &operands);
     }
 
     /// Removes one operand; later ones move down.
+    ///
+    /// # Panics
+    /// If the instruction has no such operand.
     pub fn remove_operand(&mut self, inst: InstId, index: usize) {
-        let mut operands = self.operands_vec(inst);
-        operands.remove(index);
-        self.set_operands(inst, &operands);
+        let slots = self.insts[inst].operands.slots();
+        assert!(index < slots.len(), "no such operand");
+        self.unlink(slots.start + index);
+        for slot in slots.start + index + 1..slots.end {
+            self.unlink(slot);
+            self.link(slot - 1, self.operands.values[slot]);
+        }
+        self.insts[inst].operands.len -= 1;
     }
 
     /// The uses of a value. Their order depends on past edits, so it must not shape output.
     #[inline]
     pub fn uses(&self, value: ValueId) -> impl Iterator<Item = Use> + '_ {
-        let links = &self.operands.links;
-        std::iter::successors(self.values[value].first_use, |slot| {
-            links[slot.index()].next
-        })
-        .map(|slot| {
-            let inst = links[slot.index()].user;
-            let index = slot.index() - self.insts[inst].operands.start as usize;
-            Use { inst, index }
+        let mut next = self.values[value].first_use;
+        std::iter::from_fn(move || {
+            let link = self.operands.links.get(next?.index())?;
+            next = link.next;
+            Some(link.as_use())
         })
     }
 
     /// A copy of the uses, oldest instruction first, to keep while the module changes.
-    pub fn uses_vec(&self, value: ValueId) -> SmallVec<[Use; 4]> {
-        let mut uses: SmallVec<[Use; 4]> = self.uses(value).collect();
-        uses.sort_unstable();
+    #[inline]
+    pub fn uses_vec(&self, value: ValueId) -> SmallVec<[Use; 8]> {
+        let mut uses = SmallVec::new();
+        self.uses(value).for_each(|user| uses.push(user));
+        if uses.len() > 1 {
+            sort_uses(&mut uses);
+        }
         uses
     }
 
@@ -227,12 +272,11 @@ impl Module {
     /// The use of a value that has exactly one.
     #[inline]
     pub fn single_use(&self, value: ValueId) -> Option<Use> {
-        let slot = self.values[value].first_use?.index();
-        let Link { user, next, .. } = self.operands.links[slot];
-        next.is_none().then(|| Use {
-            inst: user,
-            index: slot - self.insts[user].operands.start as usize,
-        })
+        let link = self
+            .operands
+            .links
+            .get(self.values[value].first_use?.index())?;
+        link.next.is_none().then(|| link.as_use())
     }
 
     /// Makes every use of `old` a use of `new`.

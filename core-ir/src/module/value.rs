@@ -1,6 +1,6 @@
 //! Values: their types, origins, names and attributes.
 
-use orchil_core_type::{Name, Pointer, TypeId, define_id};
+use orchil_core_type::{AddressSpace, Name, Pointer, TypeId, define_id};
 
 use super::operands::SlotId;
 use crate::{Attributes, BlockId, InstId, Module, Op};
@@ -12,6 +12,10 @@ define_id! {
 
 define_id! {
     pub(super) struct NameId;
+}
+
+define_id! {
+    pub(super) struct AttributesId;
 }
 
 /// Where a value comes from.
@@ -44,6 +48,7 @@ pub(super) struct ValueData {
     pub(super) origin: Origin,
     pub(super) first_use: Option<SlotId>,
     name: Option<NameId>,
+    attributes: Option<AttributesId>,
 }
 
 impl ValueData {
@@ -54,12 +59,13 @@ impl ValueData {
             origin,
             first_use: None,
             name: None,
+            attributes: None,
         }
     }
 }
 
 impl Module {
-    #[inline(always)]
+    #[inline]
     pub(super) fn new_value(&mut self, ty: TypeId, origin: Origin) -> ValueId {
         self.census.add_type(ty);
         self.values.alloc(ValueData::new(ty, origin))
@@ -68,6 +74,31 @@ impl Module {
     /// Every value made so far, dead ones included.
     pub fn value_ids(&self) -> impl DoubleEndedIterator<Item = ValueId> + use<> {
         (0..self.values.len()).map(ValueId::at)
+    }
+
+    /// The results that nothing uses, by their instructions, oldest first.
+    #[inline]
+    pub fn unused_results(&self) -> impl Iterator<Item = InstId> + '_ {
+        self.values
+            .iter()
+            .filter_map(|(_, data)| match data.origin {
+                Origin::Result(inst) if data.first_use.is_none() => Some(inst),
+                _ => None,
+            })
+    }
+
+    /// The values whose type passes a test, oldest first, leaving out dead ones and unused constants.
+    #[inline]
+    pub fn values_of(&self, mut test: impl FnMut(TypeId) -> bool) -> impl Iterator<Item = ValueId> {
+        self.values.iter().filter_map(move |(value, data)| {
+            let is_wanted = test(data.ty)
+                && match data.origin {
+                    Origin::Dead => false,
+                    Origin::Bits(_) | Origin::Constant(_) => data.first_use.is_some(),
+                    _ => true,
+                };
+            is_wanted.then_some(value)
+        })
     }
 
     /// The type of a value.
@@ -87,6 +118,19 @@ impl Module {
     #[inline]
     pub fn pointer(&self, value: ValueId) -> Option<Pointer> {
         self.types.as_pointer(self.ty(value))
+    }
+
+    /// The address space of a value that is a pointer.
+    #[inline]
+    pub fn space(&self, value: ValueId) -> Option<AddressSpace> {
+        self.pointer(value).map(|pointer| pointer.space)
+    }
+
+    /// What a pointer points at; the type of any other value.
+    #[inline]
+    pub fn content_ty(&self, value: ValueId) -> TypeId {
+        self.pointer(value)
+            .map_or(self.ty(value), |pointer| pointer.pointee)
     }
 
     /// Where a value comes from.
@@ -123,10 +167,30 @@ impl Module {
     }
 
     /// The module-scope variables, in order of declaration.
+    #[inline]
     pub fn module_vars(&self) -> impl Iterator<Item = ValueId> + '_ {
-        self.insts(self.root)
-            .filter(|&inst| self.op(inst) == Op::Var)
-            .filter_map(|inst| self.result(inst))
+        self.vars_from(self.first_inst(self.root))
+    }
+
+    /// The module-scope variables of one address space, in order of declaration.
+    #[inline]
+    pub fn module_vars_in(&self, space: AddressSpace) -> impl Iterator<Item = ValueId> + '_ {
+        let may_exist = self.types.has_pointer_into(space);
+        let all = self.vars_from(self.first_inst(self.root).filter(|_| may_exist));
+        all.filter(move |&var| self.space(var) == Some(space))
+    }
+
+    #[inline]
+    fn vars_from(&self, mut next: Option<InstId>) -> impl Iterator<Item = ValueId> + '_ {
+        std::iter::from_fn(move || {
+            loop {
+                let data = &self.insts[next?];
+                next = data.next;
+                if data.op == Op::Var && data.result.is_some() {
+                    return data.result;
+                }
+            }
+        })
     }
 
     /// What a chain of `access` and `let` starts from: for a pointer, its variable or parameter.
@@ -162,22 +226,42 @@ impl Module {
     }
 
     /// The attributes of a variable, specialization constant or entry-point parameter.
+    #[inline]
     pub fn attributes(&self, value: ValueId) -> &Attributes {
-        self.attributes.get(&value).unwrap_or(Attributes::NONE)
+        let id = self.values[value].attributes;
+        id.map_or(Attributes::NONE, |id| &self.attributes[id])
     }
 
     /// The attributes of a value, to change.
     pub fn attributes_mut(&mut self, value: ValueId) -> &mut Attributes {
-        self.attributes.entry(value).or_default()
+        let id = &mut self.values[value].attributes;
+        let id = *id.get_or_insert_with(|| self.attributes.alloc(Attributes::default()));
+        &mut self.attributes[id]
     }
 
     /// Replaces the attributes of a value.
     pub fn set_attributes(&mut self, value: ValueId, attributes: Attributes) {
-        self.attributes.insert(value, attributes);
+        match self.values[value].attributes {
+            Some(id) => self.attributes[id] = attributes,
+            None => self.values[value].attributes = Some(self.attributes.alloc(attributes)),
+        }
     }
 
     /// Removes the attributes of a value, and returns them.
     pub fn take_attributes(&mut self, value: ValueId) -> Attributes {
-        self.attributes.remove(&value).unwrap_or_default()
+        let id = self.values[value].attributes.take();
+        id.map_or_else(Attributes::default, |id| {
+            std::mem::take(&mut self.attributes[id])
+        })
+    }
+
+    /// Gives `to` the attributes of `from`, which is left with none.
+    pub fn move_attributes(&mut self, from: ValueId, to: ValueId) {
+        self.values[to].attributes = self.values[from].attributes.take();
+    }
+
+    /// Leaves a value without attributes.
+    pub fn clear_attributes(&mut self, value: ValueId) {
+        self.values[value].attributes = None;
     }
 }

@@ -19,27 +19,24 @@ pub(super) fn select(app: &Application<'_>) -> Checked {
 }
 
 /// The type that the operands from `first` on select within `ty`.
-#[inline]
+#[inline(always)]
 fn descend(app: &Application<'_>, mut ty: TypeId, first: usize) -> Result<TypeId, TypeError> {
     let module = app.module;
-    for (index, &value) in app.operands.iter().enumerate().skip(first) {
+    for (index, &value) in (first..).zip(app.operands.get(first..).unwrap_or_default()) {
         app.require(
             index,
             Class::INTEGER.matches(module.ty(value), 1),
             "an integer",
         )?;
-        let member = match module.types[ty] {
-            Type::Struct(_) => module.constant_u32(value),
-            _ => Some(0),
-        };
         let expected = "an index into a composite, constant and in range for a struct";
-        ty = member
-            .and_then(|member| module.types.element(ty, member))
-            .ok_or(TypeError::Operand { index, expected })?;
+        // A struct has no member at the index that stands in for one that is not constant.
+        let member = module.constant_u32(value).unwrap_or(u32::MAX);
+        ty = (module.types.element(ty, member)).ok_or(TypeError::Operand { index, expected })?;
     }
     Ok(ty)
 }
 
+#[inline]
 pub(super) fn access(app: &Application<'_>) -> Checked {
     let base = app.operand(0)?;
     match app.module.types[base] {

@@ -44,6 +44,10 @@ macro_rules! ops {
             $(OpInfo::new($holder_name, $holder_effects, $holder_rule),)*
         ];
 
+        /// The column of the table that is read most.
+        pub(super) static CORE_EFFECTS: [Effects; Opcode::Dialect as usize] =
+            [$($value_effects,)* $($other_effects,)* $($holder_effects,)*];
+
         impl Opcode {
             /// Every core opcode.
             pub const ALL: &'static [Self] =

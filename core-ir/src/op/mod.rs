@@ -69,7 +69,10 @@ impl Op {
     /// What it may affect or depend on.
     #[inline]
     pub fn effects(self) -> Effects {
-        self.info().effects
+        match self {
+            Self::Dialect(op) => op.info.effects,
+            _ => table::CORE_EFFECTS[self.code() as usize],
+        }
     }
 
     /// Whether it ends a block.

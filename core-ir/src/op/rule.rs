@@ -3,6 +3,7 @@
 
 use orchil_core_type::{Pointer, Scalar, ScalarKind, Type, TypeId, Types, Vector};
 
+use super::{check_composite, check_memory};
 use crate::{InstId, Module, Op, ValueId};
 
 /// A set of scalar types.
@@ -278,8 +279,20 @@ impl Application<'_> {
         pointer.ok_or(TypeError::Operand { index, expected })
     }
 
+    /// Hands the verdict of the op's rule to `then`. Half of all instructions have one of three
+    /// rules, which are called directly so that they and `then` can be optimised together.
     #[inline(always)]
-    fn check(&self) -> Checked {
+    fn check<T>(&self, then: impl Fn(ResultType) -> Result<T, TypeError>) -> Result<T, TypeError> {
+        match self.op {
+            Op::Load => then(check_memory::load(self)?),
+            Op::Store => then(check_memory::store(self)?),
+            Op::Access => then(check_composite::access(self)?),
+            _ => then({ *self }.check_by_table()?),
+        }
+    }
+
+    #[inline(always)]
+    fn check_by_table(&self) -> Checked {
         match self.op.info().rule {
             Rule::Custom(check) => check(self),
             Rule::Signature {
@@ -321,7 +334,7 @@ impl Module {
             operands,
             declared: TypeId::VOID,
         };
-        Ok(match application.check()? {
+        Ok(match application.check(Ok)? {
             ResultType::Known(ty) => ty,
             ResultType::Described(ty) => self.types.intern(ty),
         })
@@ -333,8 +346,7 @@ impl Module {
     /// arguments of `loop`, `switch` and `fallthrough`, and whether a jump's target encloses it.
     #[inline(always)]
     pub fn check(&self, inst: InstId) -> Result<(), TypeError> {
-        let op = self.op(inst);
-        let result = self.result(inst).filter(|_| !op.is_construct());
+        let (op, result) = (self.op(inst), self.result(inst));
         let declared = result.map_or(TypeId::VOID, |value| self.ty(value));
         let application = Application {
             module: self,
@@ -342,11 +354,16 @@ impl Module {
             operands: self.operands(inst),
             declared,
         };
-        let fits = match application.check()? {
-            ResultType::Known(TypeId::VOID) => result.is_none(),
-            ResultType::Known(ty) => ty == declared,
-            ResultType::Described(ty) => ty == self.types[declared],
-        };
+        let fits = application.check(|inferred| {
+            Ok(match inferred {
+                ResultType::Known(TypeId::VOID) => result.is_none(),
+                ResultType::Known(ty) => ty == declared,
+                ResultType::Described(Type::Pointer(pointer)) => {
+                    self.types.as_pointer(declared) == Some(pointer)
+                }
+                ResultType::Described(ty) => ty == self.types[declared],
+            })
+        })?;
         match fits {
             true => Ok(()),
             false => Err(TypeError::Result("of the type that the operands give")),

@@ -1,9 +1,9 @@
 //! Tells a backend state each input and output of an entry point.
 
 use orchil_core_ir::{
-    AddressSpace, Builder, Builtin, FunctionId, Module, Name, Op, Stage, TypeId, ValueId,
+    AddressSpace, Builder, Builtin, FunctionId, Module, Name, Op, SmallMap, Stage, TypeId, ValueId,
 };
-use rustc_hash::FxHashSet;
+
 use smallvec::SmallVec;
 use smol_str::format_smolstr;
 
@@ -49,7 +49,8 @@ pub(super) struct DeclaredVariable {
 #[derive(Default)]
 pub(super) struct Told {
     pub(super) count: usize,
-    names: FxHashSet<Name>,
+    /// The number of the first with each name.
+    names: SmallMap<Name, usize>,
     builtins: SmallVec<[Builtin; 8]>,
 }
 
@@ -60,10 +61,16 @@ impl Told {
 
     /// Counts one more, and makes its name unique.
     fn add(&mut self, io: &mut Io) -> usize {
-        while !self.names.insert(io.name.clone()) {
+        while *self
+            .names
+            .get_or_insert_with(io.name.clone(), || self.count)
+            != self.count
+        {
             io.name = format_smolstr!("{}_{}", io.name, self.count);
         }
-        self.builtins.extend(io.attributes.builtin);
+        if let Some(builtin) = io.attributes.builtin {
+            self.builtins.push(builtin);
+        }
         self.count += 1;
         self.count - 1
     }
@@ -226,8 +233,7 @@ pub(super) fn flatten_value(
     direction: Direction,
     value: ValueId,
 ) -> Result<Flattened, Error> {
-    let pointee = module.pointer(value).map(|pointer| pointer.pointee);
-    let ty = module.types.plain(pointee.unwrap_or(module.ty(value)));
+    let ty = module.types.plain(module.content_ty(value));
     let (name, attributes) = (module.name(value), module.attributes(value));
     Flattened::in_stage(&module.types, stage, direction, name, ty, attributes)
 }

@@ -1,6 +1,6 @@
 //! Takes one entry point through its backend state, step by step.
 
-use orchil_core_ir::{Builder, FunctionId, InstId, Module, Op, SideTable, Stage, ValueId};
+use orchil_core_ir::{Builder, FunctionId, FunctionTable, InstId, Module, Op, Stage, ValueId};
 use smallvec::SmallVec;
 
 use super::declare::{Declared, Signature, Told, told_type};
@@ -39,17 +39,16 @@ impl<'d> Driver<'d> {
         }
     }
 
-    /// With `is_merged`, the entry point's code moves into the wrapper and is not called.
     pub(super) fn run(
         mut self,
         module: &mut Module,
         variables: &StageVariables,
-        is_merged: bool,
     ) -> Result<(), Error> {
         if !self.options.linked.is_empty() {
             StageInterface::of(module, self.inner)?.check_fit(&self.options.linked)?;
         }
         let (inner, wrapper) = (self.inner, self.entry.wrapper);
+        let is_merged = wrapper::is_wrapper(module, inner);
         let b = &mut Builder::in_function(module, wrapper);
         let signature = self.declare_all(b, variables)?;
 
@@ -94,7 +93,8 @@ impl<'d> Driver<'d> {
         self.entry.stage == stage && (stage == Stage::Geometry || !self.state.keeps_variables())
     }
 
-    /// Builds the wrapper's body, and replaces whatever uses a variable.
+    /// Builds the wrapper's body, and replaces whatever uses a variable. With `is_merged`, the entry
+    /// point's code moves into the wrapper and is not called.
     fn build(
         &mut self,
         b: &mut Builder<'_>,
@@ -185,8 +185,8 @@ impl<'d> Driver<'d> {
 
     /// The instructions that the entry point reaches and whose op passes the test, oldest first.
     pub(super) fn find(&self, module: &Module, test: impl FnMut(Op) -> bool) -> Vec<InstId> {
-        let mut is_reached = SideTable::<FunctionId, bool>::new();
-        for function in module.post_order([self.inner]) {
+        let mut is_reached = FunctionTable::default();
+        for function in module.reached_from(&[self.inner]) {
             is_reached[function] = true;
         }
         let mut found = module.find(test);

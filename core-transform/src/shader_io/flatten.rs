@@ -4,10 +4,9 @@ use std::fmt;
 
 use orchil_core_ir::{
     AttributeFlags, Attributes, Builder, Builtin, Interpolation, Name, Stage, TypeId, Types,
-    ValueId,
+    ValueId, join_name,
 };
 use smallvec::SmallVec;
-use smol_str::format_smolstr;
 
 use super::{Io, part_of};
 use crate::Error;
@@ -123,6 +122,11 @@ impl Flattened {
         self.leaves.iter().map(|leaf| (&leaf.io, &leaf.path[..]))
     }
 
+    /// The same as [`members`](Self::members), to keep.
+    pub fn into_members(self) -> impl Iterator<Item = (Io, SmallVec<[u32; 4]>)> {
+        self.leaves.into_iter().map(|leaf| (leaf.io, leaf.path))
+    }
+
     /// The attributes of the whole, with everything stated on the members that it concerns.
     pub fn attributes(&self, types: &Types) -> Attributes {
         let mut whole = Attributes::default();
@@ -181,6 +185,7 @@ fn assemble(
     b.construct(ty, &parts)
 }
 
+#[inline]
 fn has_members(types: &Types, ty: TypeId) -> bool {
     types.as_struct(types.innermost(ty)).is_some()
 }
@@ -271,6 +276,7 @@ impl Walk<'_> {
         }
     }
 
+    #[inline(never)]
     fn composite(
         &mut self,
         name: Option<&Name>,
@@ -287,7 +293,7 @@ impl Walk<'_> {
             if let Some(structure) = types.as_struct(ty) {
                 let member = &structure.members[index as usize];
                 let name = match (structure.name.as_ref().or(name), &member.name) {
-                    (Some(prefix), Some(member)) => Some(Name::from_iter([prefix, "_", member])),
+                    (Some(prefix), Some(member)) => Some(join_name(&[prefix, "_", member])),
                     (_, member) => member.clone(),
                 };
                 let own = attributes.member(index as usize);
@@ -307,6 +313,7 @@ impl Walk<'_> {
         Ok(())
     }
 
+    #[inline]
     fn leaf(
         &mut self,
         name: Option<&Name>,
@@ -320,12 +327,14 @@ impl Walk<'_> {
         let name = match (name, attributes.builtin, attributes.location) {
             (Some(name), ..) => name.clone(),
             (None, Some(builtin), _) => Name::new_static(builtin.name()),
-            (None, None, Some(location)) => format_smolstr!("location{location}"),
+            (None, None, Some(location)) => {
+                join_name(&["location", itoa::Buffer::new().format(location)])
+            }
             (None, None, None) => Name::new_static("value"),
         };
         self.leaves.push(Leaf {
             io: Io::new(name, ty, attributes),
-            path: self.path.clone(),
+            path: SmallVec::from_slice(&self.path),
         });
         Ok(())
     }

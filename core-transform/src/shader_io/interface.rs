@@ -7,6 +7,8 @@ use orchil_core_ir::{
     ReferencedModuleVars, Sampling, Scalar, Stage, TypeId, Types, Vector,
 };
 
+use smallvec::SmallVec;
+
 use super::declare::{flatten_return, flatten_value};
 use super::{Direction, Flattened, Io};
 use crate::Error;
@@ -46,26 +48,40 @@ pub struct Varying {
 impl Varying {
     /// The varyings of an input or output, in the order of its [parts](Io::parts). A part with
     /// three or four 64-bit components gives two.
-    pub fn all_of(types: &Types, io: &Io) -> impl Iterator<Item = Self> {
-        let attributes = &io.attributes;
-        io.parts(types).into_iter().flat_map(move |part| {
-            let (scalar, width) =
-                (part.ty.lanes()).map_or((Scalar::F32, 0), |ty| (ty.scalar, ty.width));
-            let most = if scalar.bits() == 64 { 2 } else { 4 };
-            (0..width.div_ceil(most)).map(move |step| Self {
+    pub fn all_of(types: &Types, io: &Io) -> SmallVec<[Self; 1]> {
+        let mut all = SmallVec::new();
+        match io.attributes.location {
+            Some(location) if io.ty.lanes().is_some() => {
+                Self::append(io, io.ty, location, &mut all)
+            }
+            _ => {
+                for part in &io.parts(types) {
+                    Self::append(io, part.ty, part.location, &mut all);
+                }
+            }
+        }
+        all
+    }
+
+    fn append(io: &Io, ty: TypeId, mut location: u32, all: &mut SmallVec<[Self; 1]>) {
+        let (attributes, Some(Vector { scalar, mut width })) = (&io.attributes, ty.lanes()) else {
+            return;
+        };
+        while width > 0 {
+            let own = width.min(if scalar.bits() == 64 { 2 } else { 4 });
+            all.push(Self {
                 name: io.name.clone(),
-                location: part.location.saturating_add(step.into()),
+                location,
                 component: attributes.component.unwrap_or(0),
-                ty: Vector {
-                    scalar,
-                    width: most.min(width - step * most),
-                },
+                ty: Vector { scalar, width: own },
                 interpolation: attributes.interpolation,
                 sampling: attributes.sampling,
                 flags: attributes.flags & (AttributeFlags::PATCH | AttributeFlags::PER_PRIMITIVE),
                 stream: attributes.stream.unwrap_or(0),
-            })
-        })
+            });
+            width -= own;
+            location = location.saturating_add(1);
+        }
     }
 
     /// The components of its location that it takes.

@@ -38,7 +38,7 @@ mod supplied;
 mod task;
 mod wrapper;
 
-use orchil_core_ir::Module;
+use orchil_core_ir::{Functions, Module};
 
 pub use flatten::{Direction, Flattened};
 pub use interface::{BuiltinUse, StageInterface, Varying};
@@ -49,9 +49,9 @@ pub use state::{
     EntryInfo, InterpolationPoint, Io, IoPart, Parameter, Returned, ShaderIoBackendState,
 };
 pub use supplied::read_supplied;
-pub use wrapper::{add_wrapper, copy_parameter, hand_over, part_of, return_outputs};
+pub use wrapper::{add_wrapper, copy_parameter, hand_over, return_outputs};
 
-use crate::Error;
+use crate::{Error, part_of};
 
 /// Gives each entry point the inputs and outputs of a backend. `factory` makes one state for each.
 pub fn run<'s>(
@@ -59,22 +59,22 @@ pub fn run<'s>(
     options: &Options,
     mut factory: impl FnMut(&EntryInfo) -> Box<dyn ShaderIoBackendState + 's>,
 ) -> Result<(), Error> {
-    let entry_points: Vec<_> = module.entry_points().collect();
+    let entry_points: Functions = module.entry_points().collect();
     let variables = stage_variables::StageVariables::new(module, &entry_points);
-    let is_wrapper = wrapper::existing_wrappers(module);
-    for inner in entry_points {
-        let Some(entry_point) = module[inner].entry_point.as_deref().cloned() else {
+
+    for &inner in &entry_points {
+        let Some(entry_point) = module[inner].entry_point.as_deref() else {
             continue;
         };
         let entry = EntryInfo {
             name: module[inner].name.clone(),
             stage: entry_point.stage,
-            modes: entry_point.modes,
+            modes: entry_point.modes.clone(),
             wrapper: add_wrapper(module, inner),
         };
         let mut state = factory(&entry);
         let driver = driver::Driver::new(&entry, inner, options, state.as_mut());
-        driver.run(module, &variables, is_wrapper[inner])?;
+        driver.run(module, &variables)?;
     }
     Ok(())
 }

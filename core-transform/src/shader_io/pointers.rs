@@ -1,22 +1,24 @@
 //! Follows and retypes the pointers that derive from an input or output variable.
 
 use orchil_core_ir::{AddressSpace, InstId, Module, Op, Use, ValueId};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::Error;
 
 /// Moves a variable to another address space, with every pointer that derives from it through
 /// accesses, copies and calls. It loses its attributes.
 pub fn move_to_space(module: &mut Module, variable: ValueId, space: AddressSpace) {
-    module.take_attributes(variable);
-    let mut pending: SmallVec<[ValueId; 16]> = SmallVec::from_slice(&[variable]);
+    module.clear_attributes(variable);
+    let mut pending: SmallVec<[ValueId; 16]> = smallvec![variable];
     while let Some(value) = pending.pop() {
         let Some(pointer) = module.pointer(value).filter(|old| old.space != space) else {
             continue;
         };
         let ty = module.types.pointer(space, pointer.pointee);
         module.set_ty(value, ty);
-        pending.extend(module.uses(value).filter_map(|user| derived(module, user)));
+        for next in module.uses(value).filter_map(|user| derived(module, user)) {
+            pending.push(next);
+        }
     }
 }
 
@@ -31,7 +33,7 @@ fn derived(module: &Module, user: Use) -> Option<ValueId> {
 
 /// Whether anything but a load goes through a variable.
 pub fn is_written(module: &Module, variable: ValueId) -> bool {
-    let mut pending: SmallVec<[ValueId; 8]> = SmallVec::from_slice(&[variable]);
+    let mut pending: SmallVec<[ValueId; 8]> = smallvec![variable];
     while let Some(pointer) = pending.pop() {
         for Use { inst, .. } in module.uses(pointer) {
             match module.op(inst) {
@@ -48,7 +50,7 @@ pub fn is_written(module: &Module, variable: ValueId) -> bool {
 /// and accesses give values. The caller must then replace the pointer itself.
 pub fn read_as_value(module: &mut Module, pointer: ValueId) -> Result<(), Error> {
     let root = pointer;
-    let mut pending: SmallVec<[ValueId; 16]> = SmallVec::from_slice(&[pointer]);
+    let mut pending: SmallVec<[ValueId; 16]> = smallvec![pointer];
     while let Some(value) = pending.pop() {
         let Some(pointer) = module.pointer(value) else {
             continue;
@@ -125,7 +127,7 @@ impl Reaches {
 
     /// Destroys the variable, and the steps that led to ends that are gone by now.
     pub(super) fn destroy(self, module: &mut Module, variable: ValueId) {
-        module.take_attributes(variable);
+        module.clear_attributes(variable);
         for inst in self.steps.into_iter().chain(module.def(variable)) {
             module.destroy(inst);
         }

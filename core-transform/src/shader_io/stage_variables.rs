@@ -1,24 +1,26 @@
 //! Which entry point reaches which of the variables that lowering has left.
 
-use orchil_core_ir::{AddressSpace, FunctionId, Module, ReferencedModuleVars, SideTable, ValueId};
+use orchil_core_ir::{
+    AddressSpace, FunctionId, FunctionTable, Module, ReferencedModuleVars, SideTable, ValueId,
+};
 
 /// The inputs, outputs and task payloads that are still variables.
 pub(super) struct StageVariables {
     reached: ReferencedModuleVars,
     /// The entry points that have such a variable in common with another.
-    sharing: SideTable<FunctionId, bool>,
+    sharing: FunctionTable<bool>,
 }
 
 impl StageVariables {
     pub(super) fn new(module: &Module, entry_points: &[FunctionId]) -> Self {
         let reached = ReferencedModuleVars::new(module, |variable| {
             matches!(
-                space_of(module, variable),
+                module.space(variable),
                 Some(AddressSpace::Input | AddressSpace::Output | AddressSpace::TaskPayload)
             )
         });
         let mut users = SideTable::<ValueId, u32>::new();
-        let mut sharing = SideTable::new();
+        let mut sharing = FunctionTable::default();
         if entry_points.len() > 1 {
             for &variable in entry_points.iter().flat_map(|&entry| reached.of(entry)) {
                 users[variable] += 1;
@@ -41,11 +43,7 @@ impl StageVariables {
         space: AddressSpace,
     ) -> Vec<ValueId> {
         let all = self.reached.of(entry).iter().copied();
-        all.filter(|&variable| space_of(module, variable) == Some(space))
+        all.filter(|&variable| module.space(variable) == Some(space))
             .collect()
     }
-}
-
-fn space_of(module: &Module, variable: ValueId) -> Option<AddressSpace> {
-    module.pointer(variable).map(|pointer| pointer.space)
 }

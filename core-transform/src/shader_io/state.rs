@@ -91,7 +91,7 @@ fn push_parts(
 ) {
     if ty.lanes().is_some() {
         parts.push(IoPart {
-            path: path.clone(),
+            path: SmallVec::from_slice(path),
             ty,
             location: *next,
         });

@@ -1,8 +1,10 @@
 //! What every function that wraps an entry point needs.
 
 use orchil_core_ir::{
-    Attributes, Builder, FunctionId, Member, Module, Name, Op, SideTable, TypeId, ValueId,
+    Attributes, Builder, FunctionId, Member, Module, Op, Opcode, TypeId, ValueId, join_name,
 };
+
+use smallvec::SmallVec;
 
 use super::Io;
 
@@ -21,9 +23,9 @@ pub fn hand_over(module: &mut Module, inner: FunctionId, wrapper: FunctionId) {
         entry_point.output = Attributes::default();
     }
     module[wrapper].entry_point = entry_point;
-    module[inner].name = Name::from_iter([&module[wrapper].name, INNER_SUFFIX]);
+    module[inner].name = join_name(&[&module[wrapper].name, INNER_SUFFIX]);
     for index in 0..module.params(inner).len() {
-        module.take_attributes(module.params(inner)[index]);
+        module.clear_attributes(module.params(inner)[index]);
     }
 }
 
@@ -39,7 +41,9 @@ pub fn copy_parameter(module: &mut Module, function: FunctionId, original: Value
 
 /// Ends an entry point by returning these outputs: one directly, several as an unnamed struct.
 pub fn return_outputs(b: &mut Builder<'_>, function: FunctionId, outputs: Vec<(Io, ValueId)>) {
-    let (mut members, mut attributes, mut values) = (Vec::new(), Vec::new(), Vec::new());
+    let mut members = Vec::with_capacity(outputs.len());
+    let mut attributes = Vec::with_capacity(outputs.len());
+    let mut values = SmallVec::<[ValueId; 8]>::new();
     for (io, value) in outputs {
         members.push(Member::new(io.name, b.ty(value)));
         attributes.push(io.attributes);
@@ -61,43 +65,19 @@ pub fn return_outputs(b: &mut Builder<'_>, function: FunctionId, outputs: Vec<(I
     }
 }
 
-/// The part of a value that the indices select. It looks into a value that was just constructed,
-/// so that taking one apart again leaves no code.
-pub fn part_of(b: &mut Builder<'_>, mut value: ValueId, mut path: &[u32]) -> ValueId {
-    while let Some((&index, rest)) = path.split_first() {
-        let part = match b.module.def(value) {
-            Some(inst) if b.module.op(inst) == Op::Construct && b.ty(value).lanes().is_none() => {
-                b.module.operands(inst).get(index as usize).copied()
-            }
-            _ => b.module.constant_part(value, index),
-        };
-        match part {
-            Some(part) => (value, path) = (part, rest),
-            None => return b.access(value, path.iter().copied()),
-        }
-    }
-    value
-}
-
-/// The functions that are wrappers already, as a reader leaves them: each calls an `_inner`
-/// function of its own name, and returns only at its end. They are not wrapped a second time.
-pub(super) fn existing_wrappers(module: &Module) -> SideTable<FunctionId, bool> {
-    let mut is_wrapper = SideTable::<FunctionId, bool>::new();
-    for inner in module.functions() {
-        let Some(stem) = module[inner].name.strip_suffix(INNER_SUFFIX) else {
-            continue;
-        };
-        let calls = module.calls(inner).into_iter();
-        let mut callers: Vec<_> = calls.filter_map(|call| module.function_of(call)).collect();
-        callers.dedup();
-        for caller in callers {
-            let body = module[caller].body();
-            let first_return = || module.walk(body).find(|&one| module.op(one) == Op::Return);
-            is_wrapper[caller] |=
-                module[caller].name.starts_with(stem) && first_return() == module.last_inst(body);
-        }
-    }
-    is_wrapper
+/// Whether a function is a wrapper already, as a reader leaves one: it calls an `_inner`
+/// function of its own name, and returns only at its end. It is not wrapped a second time.
+pub(super) fn is_wrapper(module: &Module, function: FunctionId) -> bool {
+    let body = module[function].body();
+    let is_own_inner = |inst| match module.op(inst) {
+        Op::Call(callee) => (module[callee].name.strip_suffix(INNER_SUFFIX))
+            .is_some_and(|stem| module[function].name.starts_with(stem)),
+        _ => false,
+    };
+    let first_return = || module.walk(body).find(|&one| module.op(one) == Op::Return);
+    module.has(Opcode::Call)
+        && module.walk(body).any(is_own_inner)
+        && first_return() == module.last_inst(body)
 }
 
 /// Moves the body of `inner` to the builder's position and destroys the function. A final

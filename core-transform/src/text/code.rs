@@ -1,6 +1,6 @@
 //! The output buffer, and what has been decided about the module that goes into it.
 
-use orchil_core_ir::{BlockId, FunctionId, InstId, Module, Op, TypeId, ValueId};
+use orchil_core_ir::{BlockId, FunctionId, Functions, InstId, Module, Op, TypeId, ValueId};
 
 use super::Names;
 use super::schedule::Schedule;
@@ -40,9 +40,20 @@ pub struct Code<'m> {
     pub names: Names,
     /// The text.
     pub out: String,
-    functions: Vec<FunctionId>,
+    functions: Functions,
     schedule: Schedule,
     depth: usize,
+}
+
+/// Appends a number that most often has one or two digits.
+#[inline]
+pub(super) fn push_decimal(out: &mut String, number: u32) {
+    let digit = |number: u32| char::from(b'0' + (number % 10) as u8);
+    match number {
+        0..10 => out.push(digit(number)),
+        10..100 => out.extend([digit(number / 10), digit(number)]),
+        _ => out.push_str(itoa::Buffer::new().format(number)),
+    }
 }
 
 impl std::fmt::Write for Code<'_> {
@@ -55,7 +66,7 @@ impl std::fmt::Write for Code<'_> {
 impl<'m> Code<'m> {
     /// Chooses the names and the expressions for a module.
     pub fn new(module: &'m Module, conventions: &Conventions) -> Self {
-        let functions = module.post_order(module.functions());
+        let functions = module.callees_first();
         Self {
             module,
             names: Names::new(module, &functions, conventions.is_reserved),
@@ -118,6 +129,13 @@ impl<'m> Code<'m> {
         self.push(itoa::Buffer::new().format(number))
     }
 
+    /// Appends an index or a count in decimal. It is faster than [`integer`](Self::integer) for
+    /// small numbers.
+    pub fn index(&mut self, number: impl Into<u32>) -> &mut Self {
+        push_decimal(&mut self.out, number.into());
+        self
+    }
+
     /// Appends the shortest digits that read back as this finite float. They always have a point
     /// or an exponent.
     pub fn float(&mut self, number: impl zmij::Float) -> &mut Self {
@@ -125,7 +143,7 @@ impl<'m> Code<'m> {
     }
 
     /// Appends the identifier of a value.
-    #[inline]
+    #[inline(never)]
     pub fn name(&mut self, value: ValueId) -> &mut Self {
         self.names.write_value(&mut self.out, self.module, value);
         self
@@ -150,7 +168,7 @@ impl<'m> Code<'m> {
     }
 
     /// Indents the start of a line.
-    #[inline]
+    #[inline(never)]
     pub fn line(&mut self) -> &mut Self {
         for _ in 0..self.depth {
             self.out.push_str("    ");

@@ -1,27 +1,32 @@
 //! The expressions that C-like languages have in common.
 
-use orchil_core_ir::{Constant, InstId, Op, Type, TypeId, ValueId};
+use orchil_core_ir::{Constant, InstId, Op, Type, TypeId, ValueId, ValueKind};
 
 use super::{Code, Operator, Precedence, Syntax};
 use crate::Error;
 
 type Printed<'m, S, T = ()> = Result<T, <S as Syntax<'m>>::Error>;
 
-#[inline]
+#[inline(never)]
 pub(super) fn operand<'m, S: Syntax<'m>>(
     s: &mut S,
-    value: ValueId,
-    least: Precedence,
+    mut value: ValueId,
+    mut least: Precedence,
 ) -> Printed<'m, S> {
     let code = s.code();
-    let start = code.out.len();
-    let precedence = if let Some(inst) = code.inlined(value) {
-        s.computation(inst)?
-    } else if code.module.is_constant(value) {
-        s.constant(value)?
-    } else {
-        code.name(value);
-        return Ok(());
+    let (module, start) = (code.module, code.out.len());
+    let precedence = loop {
+        match module.kind(value) {
+            ValueKind::Result(inst) if code.is_inline(inst) => match module.op(inst) {
+                Op::Load => (value, least) = (module.operand(inst, 0), Precedence::Postfix),
+                _ => break s.computation(inst)?,
+            },
+            ValueKind::Constant => break s.constant(value)?,
+            _ => {
+                code.name(value);
+                return Ok(());
+            }
+        }
     };
     if precedence < least {
         let out = &mut s.code().out;
@@ -31,13 +36,23 @@ pub(super) fn operand<'m, S: Syntax<'m>>(
     Ok(())
 }
 
+#[inline(never)]
 pub(super) fn computation<'m, S: Syntax<'m>>(
     s: &mut S,
     inst: InstId,
 ) -> Printed<'m, S, Precedence> {
-    let Some(operator) = s.operator(inst) else {
-        return s.expression(inst);
-    };
+    match s.operator(inst) {
+        Some(operator) => operation(s, inst, operator),
+        None => s.expression(inst),
+    }
+}
+
+#[inline]
+fn operation<'m, S: Syntax<'m>>(
+    s: &mut S,
+    inst: InstId,
+    operator: Operator,
+) -> Printed<'m, S, Precedence> {
     let [left_least, right_least] = operator.operand_precedence();
     match *s.code().module.operands(inst) {
         [left, right] => {
@@ -51,14 +66,14 @@ pub(super) fn computation<'m, S: Syntax<'m>>(
             };
             let [left, right] = without_splat(s.code(), operator, [left, right]);
             s.operand(left, chained)?;
-            s.code().push(" ").push(operator.symbol).push(" ");
+            operator.write_infix(&mut s.code().out);
             s.operand(right, right_least)?;
         }
         [only] => {
             s.code().push(operator.symbol);
             s.operand(only, Precedence::Postfix)?;
         }
-        _ => return s.expression(inst),
+        _ => return Err(no_spelling(s.code().module.op(inst)).into()),
     }
     Ok(operator.precedence)
 }
@@ -77,6 +92,7 @@ fn repeated_scalar(code: &Code<'_>, vector: ValueId) -> Option<ValueId> {
 }
 
 /// Arithmetic applies a scalar to each component of a vector, so one splat need not be spelt.
+#[inline]
 fn without_splat(code: &Code<'_>, operator: Operator, operands: [ValueId; 2]) -> [ValueId; 2] {
     let [left, right] = operands;
     let is_arithmetic = matches!(operator.precedence, Precedence::Sum | Precedence::Product);
@@ -93,6 +109,13 @@ fn without_splat(code: &Code<'_>, operator: Operator, operands: [ValueId; 2]) ->
     }
 }
 
+#[inline]
+fn push_letter(out: &mut String, component: u8) {
+    // The mask shows the optimiser that it is ASCII.
+    out.push(char::from(b"xyzw"[usize::from(component % 4)] & 0x7f));
+}
+
+#[inline]
 pub(super) fn indices<'m, S: Syntax<'m>>(
     s: &mut S,
     mut ty: TypeId,
@@ -106,10 +129,10 @@ pub(super) fn indices<'m, S: Syntax<'m>>(
                 s.code().push(".").member_name(ty, member as usize);
             }
             (Type::Vector(_), Some(component @ 0..4)) => {
-                s.code().push([".x", ".y", ".z", ".w"][component as usize]);
+                push_letter(&mut s.code().push(".").out, component as u8);
             }
             (_, Some(element @ ..=0x7fff_ffff)) => {
-                s.code().push("[").integer(element).push("]");
+                s.code().push("[").index(element).push("]");
             }
             _ => {
                 s.code().push("[");
@@ -125,18 +148,22 @@ pub(super) fn indices<'m, S: Syntax<'m>>(
     Ok(())
 }
 
+#[inline]
 pub(super) fn common<'m, S: Syntax<'m>>(s: &mut S, inst: InstId) -> Printed<'m, S, Precedence> {
     let module = s.code().module;
     match (module.op(inst), module.operands(inst)) {
         (Op::Load | Op::Let, &[value]) => s.operand(value, Precedence::Postfix)?,
         (Op::Access, &[base, ref path @ ..]) => {
             s.operand(base, Precedence::Postfix)?;
-            let pointee = module.pointer(base).map(|pointer| pointer.pointee);
-            s.indices(pointee.unwrap_or(module.ty(base)), path)?;
+            s.indices(module.content_ty(base), path)?;
         }
         (Op::Swizzle(swizzle), &[vector]) => {
             s.operand(vector, Precedence::Postfix)?;
-            s.code().push(".").out.extend(swizzle.letters());
+            let out = &mut s.code().push(".").out;
+            swizzle
+                .components()
+                .iter()
+                .for_each(|&it| push_letter(out, it));
         }
         (Op::Call(callee), arguments) => {
             s.code().function_name(callee);
@@ -150,12 +177,16 @@ pub(super) fn common<'m, S: Syntax<'m>>(s: &mut S, inst: InstId) -> Printed<'m, 
             s.operand(if_false, Precedence::Comparison)?;
             return Ok(Precedence::Conditional);
         }
-        (op, _) => {
-            let feature = format!("the operation `{}`", op.name());
-            return Err(Error::unsupported(feature, "the target has no spelling for it").into());
-        }
+        (op, _) => return Err(no_spelling(op).into()),
     }
     Ok(Precedence::Postfix)
+}
+
+/// The error for an op that no pass has replaced, and that the language cannot spell.
+#[cold]
+pub fn no_spelling(op: Op) -> Error {
+    let feature = format!("the operation `{}`", op.name());
+    Error::unsupported(feature, "the target has no spelling for it")
 }
 
 /// Prints a condition, or its opposite.

@@ -9,14 +9,19 @@
 mod code;
 mod expression;
 mod function_effects;
+mod identifiers;
 mod loop_shape;
 mod names;
 mod operator;
+mod reserved_words;
 mod schedule;
 mod statement;
 mod syntax;
 
 pub use code::{Code, Conventions};
-pub use names::{Names, identifier};
+pub use expression::no_spelling;
+pub use identifiers::identifier;
+pub use names::Names;
 pub use operator::{Operator, Precedence};
+pub use reserved_words::ReservedWords;
 pub use syntax::Syntax;

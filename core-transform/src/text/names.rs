@@ -1,208 +1,55 @@
-//! Identifiers for everything that is printed.
-//!
-//! A source name is kept where the target allows it. Otherwise it is reduced to letters, digits
-//! and underscores and numbered until it is free, so no name can act as code or capture another.
+//! Which identifier each function, struct, member and value has.
 
-use std::borrow::Cow;
+use orchil_core_ir::{
+    FunctionId, FunctionTable, Module, Name, SideTable, TypeId, ValueId, join_name,
+};
+use smallvec::SmallVec;
 
-use orchil_core_ir::{FunctionId, Module, Name, SideTable, TypeId, ValueId, ValueKind};
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
-/// Longer names are cut, since some compilers limit identifiers.
-const MAX_LENGTH: usize = 200;
-
-/// Whether a name has the form of our own temporaries: `_` and digits.
-fn is_temporary(name: &str) -> bool {
-    let digits = name.strip_prefix('_');
-    digits.is_some_and(|digits| digits.bytes().all(|byte| byte.is_ascii_digit()))
-}
-
-/// The nearest thing to `name` that is an identifier in any C-like language. It may still be a
-/// reserved word. What follows a `(` is a mangled signature, and is dropped.
-pub fn identifier(name: &str) -> Name {
-    cleaned(name).into()
-}
-
-fn cleaned(name: &str) -> Cow<'_, str> {
-    let mut previous = 0;
-    let is_kept = |&byte: &u8| {
-        // Two underscores in a row are reserved in C++.
-        let follows_underscore = std::mem::replace(&mut previous, byte) == b'_';
-        byte.is_ascii_alphanumeric() || (byte == b'_' && !follows_underscore)
-    };
-    let kept = name
-        .as_bytes()
-        .iter()
-        .take(MAX_LENGTH)
-        .copied()
-        .take_while(is_kept)
-        .count();
-    let is_legal =
-        |text: &str| text.starts_with(|c: char| !c.is_ascii_digit()) && !is_temporary(text);
-    if matches!(name.as_bytes().get(kept), None | Some(b'(')) && is_legal(&name[..kept]) {
-        return name[..kept].into();
-    }
-    let mut text = String::with_capacity(name.len().min(MAX_LENGTH) + 1);
-    for byte in name
-        .bytes()
-        .take_while(|&byte| byte != b'(')
-        .take(MAX_LENGTH)
-    {
-        if byte.is_ascii_alphanumeric() {
-            text.push(byte.into());
-        } else if !text.is_empty() && !text.ends_with('_') {
-            text.push('_');
-        }
-    }
-    text.truncate(text.trim_end_matches('_').len());
-    if !is_legal(&text) {
-        text.insert(0, 'v');
-    }
-    text.into()
-}
-
-/// Where an identifier is to be declared.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Scope {
-    Module,
-    /// At module scope too, but members must also avoid it.
-    Type,
-    Member,
-    Local,
-}
-
-/// What is known about one identifier. A single table serves all scopes, so a name is hashed once.
-#[derive(Clone, Copy, Debug, Default)]
-struct Holders {
-    /// It is reserved, or names a type.
-    is_taken_everywhere: bool,
-    is_global: bool,
-    /// The last struct or function that declared it.
-    inner: u32,
-    /// The last number that was tried after it, and in which struct or function.
-    number: u32,
-    numbered_in: u32,
-    /// The last number that was tried at module scope, where functions start counting.
-    global_number: u32,
-}
-
-#[derive(Debug)]
-struct Registry {
-    is_reserved: fn(&str) -> bool,
-    known: FxHashMap<Name, Holders>,
-    /// The number of the current struct or function.
-    inner: u32,
-}
-
-impl Registry {
-    fn holders(&mut self, name: Name) -> &mut Holders {
-        self.known.entry(name).or_insert_with_key(|name| Holders {
-            is_taken_everywhere: (self.is_reserved)(name),
-            ..Holders::default()
-        })
-    }
-
-    fn take(&mut self, name: &Name, scope: Scope) -> bool {
-        let inner = self.inner;
-        let holders = self.holders(name.clone());
-        let is_free = !holders.is_taken_everywhere
-            && (scope == Scope::Member || !holders.is_global)
-            && (matches!(scope, Scope::Module | Scope::Type) || holders.inner != inner);
-        if is_free {
-            holders.inner = inner;
-            holders.is_global |= matches!(scope, Scope::Module | Scope::Type);
-            holders.is_taken_everywhere = scope == Scope::Type;
-        }
-        is_free
-    }
-
-    fn claim(&mut self, hint: &str, scope: Scope) -> Name {
-        let base = Name::new(cleaned(hint));
-        match self.take(&base, scope) {
-            true => base,
-            false => self.claim_numbered(base, scope),
-        }
-    }
-
-    fn claim_numbered(&mut self, base: Name, scope: Scope) -> Name {
-        let inner = self.inner;
-        let earlier = *self.holders(base.clone());
-        let mut number = match scope {
-            _ if earlier.numbered_in == inner => earlier.number,
-            Scope::Member => 0,
-            _ => earlier.global_number,
-        };
-        let stem = base.trim_end_matches('_');
-        loop {
-            number += 1;
-            let mut digits = itoa::Buffer::new();
-            let digits = digits.format(number);
-            let mut name = Name::from_iter([stem, "_", digits]);
-            // A target may reserve a whole prefix, which no suffix escapes.
-            if (self.is_reserved)(&name) {
-                name = Name::from_iter(["v", digits, "_", stem.trim_start_matches('_')]);
-            }
-            if self.take(&name, scope) {
-                let holders = self.holders(base);
-                holders.number = number;
-                holders.numbered_in = inner;
-                if matches!(scope, Scope::Module | Scope::Type) {
-                    holders.global_number = number;
-                }
-                return name;
-            }
-        }
-    }
-}
+use super::code::push_decimal;
+use super::identifiers::{Identifier, Registry, Scope};
 
 #[derive(Clone, Copy, Debug, Default)]
 enum Label {
     #[default]
     Missing,
     Temporary(u32),
-    Text(u32),
+    Text(Identifier),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 struct StructNames {
-    name: Name,
-    members: Vec<Name>,
+    own: Identifier,
+    /// Where its members' identifiers start.
+    first_member: u32,
 }
 
 /// The identifiers of a module's functions, structs and values.
+///
+/// A source name is kept where the target allows it. See [`identifier`](super::identifier).
 #[derive(Debug)]
 pub struct Names {
     registry: Registry,
     temporaries: u32,
-    texts: Vec<Name>,
     values: SideTable<ValueId, Label>,
-    functions: SideTable<FunctionId, Name>,
-    structs: FxHashMap<TypeId, StructNames>,
-    struct_order: Vec<TypeId>,
+    functions: FunctionTable<Option<Identifier>>,
+    struct_order: SmallVec<[TypeId; 8]>,
+    /// One for each struct, in the same order.
+    structs: SmallVec<[StructNames; 8]>,
+    members: SmallVec<[Identifier; 32]>,
 }
 
 /// The structs that live values and functions mention, each after those that it holds.
-fn used_structs(module: &Module, functions: &[FunctionId]) -> Vec<TypeId> {
+fn used_structs(module: &Module, functions: &[FunctionId]) -> SmallVec<[TypeId; 8]> {
     let types = &module.types;
     let mut is_used = SideTable::<TypeId, bool>::with_len(types.ids().len());
-    let is_declared = |&value: &ValueId| module.ty(value).lanes().is_none();
-    for value in module.value_ids().filter(is_declared) {
-        is_used[module.ty(value)] |= match module.kind(value) {
-            ValueKind::Dead => false,
-            ValueKind::Constant => module.is_used(value),
-            _ => true,
-        };
+    for value in module.values_of(|ty| ty.index() >= TypeId::PREDECLARED) {
+        is_used[module.ty(value)] = true;
     }
     for &function in functions {
         is_used[module[function].return_type] = true;
     }
-    for ty in types.declared_ids().rev() {
-        if is_used[ty] {
-            types.parts(ty).for_each(|part| is_used[part] = true);
-        }
-    }
-    let is_wanted = |&ty: &TypeId| is_used[ty] && types.as_struct(ty).is_some();
-    types.declared_ids().filter(is_wanted).collect()
+    types.mark_parts(&mut is_used);
+    types.structs().filter(|&ty| is_used[ty]).collect()
 }
 
 impl Names {
@@ -214,25 +61,20 @@ impl Names {
         is_reserved: fn(&str) -> bool,
     ) -> Self {
         let mut names = Self {
-            registry: Registry {
-                is_reserved,
-                known: FxHashMap::with_capacity_and_hasher(56, FxBuildHasher),
-                inner: 1,
-            },
+            registry: Registry::new(is_reserved),
             temporaries: 0,
-            texts: Vec::with_capacity(32),
             values: SideTable::with_len(module.value_count()),
-            functions: SideTable::new(),
-            structs: FxHashMap::default(),
+            functions: FunctionTable::default(),
             struct_order: used_structs(module, functions),
+            structs: SmallVec::new(),
+            members: SmallVec::new(),
         };
         names.name_functions(module, functions, true);
-        for value in module
-            .insts(module.root())
-            .filter_map(|inst| module.result(inst))
-        {
-            let name = names.claim_global(module.name(value).map_or("global", |name| name));
-            names.values[value] = names.text(name);
+        let unnamed = Name::new_inline("global");
+        let declarations = module.insts(module.root());
+        for value in declarations.filter_map(|inst| module.result(inst)) {
+            let hint = module.name(value).unwrap_or(&unnamed);
+            names.values[value] = Label::Text(names.registry.claim(hint, Scope::Module));
         }
         names.name_functions(module, functions, false);
         names.name_structs(module);
@@ -240,53 +82,52 @@ impl Names {
     }
 
     fn name_functions(&mut self, module: &Module, functions: &[FunctionId], entry_points: bool) {
+        let unnamed = Name::new_static("function");
         for &id in functions {
             let function = &module[id];
             if function.entry_point.is_some() == entry_points {
-                let hint = Some(function.name.as_str()).filter(|name| !name.is_empty());
-                self.functions[id] = self.claim_global(hint.unwrap_or("function"));
+                let hint = Some(&function.name).filter(|name| !name.is_empty());
+                let name = self.registry.claim(hint.unwrap_or(&unnamed), Scope::Module);
+                self.functions[id] = Some(name);
             }
         }
     }
 
     fn name_structs(&mut self, module: &Module) {
-        self.structs.reserve(self.struct_order.len());
-        for &ty in &self.struct_order {
-            let hint = module
-                .types
-                .as_struct(ty)
-                .and_then(|found| found.name.as_deref());
-            let name = self.registry.claim(hint.unwrap_or("Struct"), Scope::Type);
-            self.structs.entry(ty).or_default().name = name;
+        let unnamed = Name::new_static("Struct");
+        let declared = |&ty: &TypeId| module.types.as_struct(ty);
+        let mut first_member = 0;
+        for structure in self.struct_order.iter().filter_map(declared) {
+            let hint = structure.name.as_ref().unwrap_or(&unnamed);
+            let own = self.registry.claim(hint, Scope::Type);
+            self.structs.push(StructNames { own, first_member });
+            first_member += structure.members.len() as u32;
         }
-        for &ty in &self.struct_order {
-            self.registry.inner += 1;
-            let members = module.types.members(ty).iter().enumerate();
-            let members = members.map(|(index, member)| match &member.name {
-                Some(name) => self.registry.claim(name, Scope::Member),
-                None => {
-                    let name = Name::from_iter(["m", itoa::Buffer::new().format(index)]);
-                    self.registry.claim(&name, Scope::Member)
-                }
-            });
-            self.structs.entry(ty).or_default().members = members.collect();
+        for structure in self.struct_order.iter().filter_map(declared) {
+            self.registry.enter();
+            for (index, member) in structure.members.iter().enumerate() {
+                self.members.push(match &member.name {
+                    Some(name) => self.registry.claim(name, Scope::Member),
+                    None => {
+                        let name = join_name(&["m", itoa::Buffer::new().format(index)]);
+                        self.registry.claim(&name, Scope::Member)
+                    }
+                });
+            }
         }
-        self.registry.inner += 1;
-    }
-
-    fn text(&mut self, name: Name) -> Label {
-        self.texts.push(name);
-        Label::Text(self.texts.len() as u32 - 1)
+        self.registry.enter();
     }
 
     /// A fresh module-scope identifier near `hint`. Claim them all before printing any function.
     pub fn claim_global(&mut self, hint: &str) -> Name {
-        self.registry.claim(hint, Scope::Module)
+        let identifier = self.registry.claim(&hint.into(), Scope::Module);
+        self.registry.text(identifier).clone()
     }
 
     /// A fresh identifier near `hint` for the current function.
     pub fn claim_local(&mut self, hint: &str) -> Name {
-        self.registry.claim(hint, Scope::Local)
+        let identifier = self.registry.claim(&hint.into(), Scope::Local);
+        self.registry.text(identifier).clone()
     }
 
     /// Lets a parameter go by the identifier of the module-scope value that it stands for.
@@ -296,45 +137,56 @@ impl Names {
 
     /// Starts a new function's scope.
     pub(super) fn enter_function(&mut self) {
-        self.registry.inner += 1;
+        self.registry.enter();
         self.temporaries = 0;
     }
 
     /// Appends the identifier of a value. One of the current function gets it on first use.
     #[inline]
     pub(super) fn write_value(&mut self, out: &mut String, module: &Module, value: ValueId) {
-        if let Label::Missing = self.values[value] {
-            self.values[value] = match module.name(value) {
-                Some(hint) => {
-                    let name = self.claim_local(hint);
-                    self.text(name)
-                }
-                None => {
-                    self.temporaries += 1;
-                    Label::Temporary(self.temporaries)
-                }
-            };
-        }
-        match self.values[value] {
+        let label = match self.values[value] {
+            Label::Missing => self.name_local(module, value),
+            label => label,
+        };
+        match label {
+            Label::Text(identifier) => out.push_str(self.registry.text(identifier)),
             Label::Temporary(number) => {
                 out.push('_');
-                out.push_str(itoa::Buffer::new().format(number));
+                push_decimal(out, number);
             }
-            _ => out.push_str(self.value(value)),
+            Label::Missing => {}
         }
+    }
+
+    #[inline(never)]
+    fn name_local(&mut self, module: &Module, value: ValueId) -> Label {
+        let label = match module.name(value) {
+            Some(hint) => Label::Text(self.registry.claim(hint, Scope::Local)),
+            None => {
+                self.temporaries += 1;
+                Label::Temporary(self.temporaries)
+            }
+        };
+        self.values[value] = label;
+        label
+    }
+
+    #[inline]
+    fn text(&self, identifier: Option<Identifier>) -> &str {
+        identifier.map_or("", |identifier| self.registry.text(identifier))
     }
 
     /// The identifier of a module-scope value.
     pub fn value(&self, value: ValueId) -> &str {
         match self.values[value] {
-            Label::Text(index) => &self.texts[index as usize],
+            Label::Text(identifier) => self.registry.text(identifier),
             _ => "",
         }
     }
 
     /// The identifier of a function.
-    pub fn function(&self, function: FunctionId) -> &Name {
-        &self.functions[function]
+    pub fn function(&self, function: FunctionId) -> &str {
+        self.text(self.functions[function])
     }
 
     /// The structs that the module uses, each after those that it holds.
@@ -342,17 +194,21 @@ impl Names {
         &self.struct_order
     }
 
+    #[inline]
+    fn of_struct(&self, ty: TypeId) -> Option<&StructNames> {
+        self.structs.get(self.struct_order.binary_search(&ty).ok()?)
+    }
+
     /// The identifier of one of the [structs](Self::structs).
+    #[inline]
     pub fn structure(&self, ty: TypeId) -> &str {
-        self.structs.get(&ty).map_or("", |names| &names.name)
+        self.text(self.of_struct(ty).map(|names| names.own))
     }
 
     /// The identifier of a member of one of the [structs](Self::structs).
+    #[inline]
     pub fn member(&self, ty: TypeId, index: usize) -> &str {
-        let member = self
-            .structs
-            .get(&ty)
-            .and_then(|names| names.members.get(index));
-        member.map_or("", |name| name)
+        let first = self.of_struct(ty).map(|names| names.first_member as usize);
+        self.text(first.and_then(|first| self.members.get(first + index).copied()))
     }
 }

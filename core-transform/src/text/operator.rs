@@ -70,6 +70,18 @@ impl Operator {
         Some(Self { symbol, precedence })
     }
 
+    /// Appends the symbol between two spaces.
+    #[inline]
+    pub(super) fn write_infix(self, out: &mut String) {
+        out.push(' ');
+        match self.symbol.len() {
+            // A copy of known length needs no call.
+            1 => out.push_str(&self.symbol[..1]),
+            _ => out.push_str(self.symbol),
+        }
+        out.push(' ');
+    }
+
     /// What the left and the right operand must bind like to go without parentheses. Mixed
     /// logical and bitwise operators always get them, as compilers and readers prefer.
     pub(super) fn operand_precedence(self) -> [Precedence; 2] {

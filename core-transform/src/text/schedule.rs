@@ -9,7 +9,7 @@ use orchil_core_ir::{
 };
 
 use super::Conventions;
-use super::function_effects::FunctionEffects;
+use super::function_effects::{FunctionEffects, is_seen_outside};
 
 type Blocks = smallvec::SmallVec<[BlockId; 16]>;
 
@@ -18,6 +18,7 @@ const MAX_DEPTH: u8 = 20;
 
 /// Where an instruction is evaluated.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(8))]
 struct Site {
     is_inline: bool,
     /// It is evaluated more than once.
@@ -41,49 +42,70 @@ impl Schedule {
     /// `functions` has callees before their callers.
     pub(super) fn new(module: &Module, functions: &[FunctionId], rules: &Conventions) -> Self {
         let mut sites = vec![Site::default(); module.inst_count()];
-        let mut effects = FunctionEffects::default();
-        let mut blocks = Blocks::new();
-        let mut epoch = NO_EPOCH;
-        for function in functions.iter().copied().map(Some).chain([None]) {
+        let mut progress = Progress::default();
+        for &function in functions {
             // What an entry point does is of no interest to any caller.
-            let called = function.filter(|&function| module[function].entry_point.is_none());
-            blocks.push(function.map_or(module.root(), |function| module[function].body()));
-            while let Some(block) = blocks.pop() {
-                epoch += 1;
-                let first_epoch = epoch;
-                // Backwards, so that every user's site is known before its operands'.
-                let mut next = module.last_inst(block);
-                while let Some(inst) = next {
-                    next = module.previous_inst(inst);
-                    let own_effects = effects.of(module, inst);
-                    if let Some(function) = called {
-                        effects.record(module, function, inst, own_effects);
-                    }
-                    // An instruction's operands are evaluated before its own write.
-                    if own_effects.contains(Effects::WRITES) {
-                        epoch += 1;
-                        blocks.extend(module.blocks(inst).iter().copied());
-                    }
-                    let planner = Planner {
-                        module,
-                        rules,
-                        sites: &sites,
-                        first_epoch,
-                    };
-                    let own = Site {
-                        epoch,
-                        ..Site::default()
-                    };
-                    sites[inst.index()] = planner.inlined(inst, own_effects, own).unwrap_or(own);
-                }
-            }
+            progress.seen = match module[function].entry_point {
+                Some(_) => Effects::all(),
+                None => Effects::empty(),
+            };
+            progress.plan(module, rules, &mut sites, module[function].body());
+            progress.functions.set(function, progress.seen);
         }
+        progress.plan(module, rules, &mut sites, module.root());
         Self { sites }
     }
 
     #[inline]
     pub(super) fn is_inline(&self, inst: InstId) -> bool {
         self.sites[inst.index()].is_inline
+    }
+}
+
+/// What carries over from block to block.
+#[derive(Default)]
+struct Progress {
+    functions: FunctionEffects,
+    /// The effects of the current function so far, as its callers see them.
+    seen: Effects,
+    epoch: u32,
+}
+
+impl Progress {
+    /// Finds the sites in a block and in all that it holds.
+    #[inline(never)]
+    fn plan(&mut self, module: &Module, rules: &Conventions, sites: &mut [Site], outer: BlockId) {
+        let mut blocks = Blocks::new();
+        blocks.push(outer);
+        while let Some(block) = blocks.pop() {
+            self.epoch += 1;
+            let first_epoch = self.epoch;
+            // Backwards, so that every user's site is known before its operands'.
+            let mut next = module.last_inst(block);
+            while let Some(inst) = next {
+                next = module.previous_inst(inst);
+                let effects = self.functions.of(module, inst);
+                if !self.seen.contains(effects) && is_seen_outside(module, inst) {
+                    self.seen |= effects;
+                }
+                // An instruction's operands are evaluated before its own write.
+                if effects.contains(Effects::WRITES) {
+                    self.epoch += 1;
+                    module.blocks(inst).iter().for_each(|&it| blocks.push(it));
+                }
+                let planner = Planner {
+                    module,
+                    rules,
+                    sites,
+                    first_epoch,
+                };
+                let own = Site {
+                    epoch: self.epoch,
+                    ..Site::default()
+                };
+                sites[inst.index()] = planner.inlined(inst, effects, own).unwrap_or(own);
+            }
+        }
     }
 }
 
@@ -168,22 +190,21 @@ impl Planner<'_> {
 
     /// The site of a pointer or handle: the least favourable of those of its uses.
     fn at_every_use(&self, result: ValueId) -> Site {
-        let sites = self.module.uses(result).map(|user| {
+        let mut merged: Option<Site> = None;
+        for user in self.module.uses(result) {
             let mut site = self.within(user);
-            site.is_repeated |= (self.rules.repeats_operands)(self.module, user.inst);
-            site
-        });
-        let merged = sites.reduce(|a, b| Site {
-            is_inline: true,
-            is_repeated: true,
-            is_guarded: a.is_guarded || b.is_guarded,
-            depth: a.depth.max(b.depth),
-            epoch: if a.epoch == b.epoch {
-                a.epoch
-            } else {
-                NO_EPOCH
-            },
-        });
+            site.is_repeated = site.is_repeated
+                || merged.is_some()
+                || (self.rules.repeats_operands)(self.module, user.inst);
+            if let Some(other) = merged {
+                site.is_guarded |= other.is_guarded;
+                site.depth = site.depth.max(other.depth);
+                if site.epoch != other.epoch {
+                    site.epoch = NO_EPOCH;
+                }
+            }
+            merged = Some(site);
+        }
         merged.unwrap_or(Site {
             is_inline: true,
             ..Site::default()

@@ -32,6 +32,7 @@ pub trait Syntax<'m>: Sized {
     fn expression(&mut self, inst: InstId) -> Result<Precedence, Self::Error>;
 
     /// The operator that computes an instruction, if the language has one.
+    #[inline]
     fn operator(&mut self, inst: InstId) -> Option<Operator> {
         Operator::of(self.code().module, inst)
     }
@@ -43,6 +44,7 @@ pub trait Syntax<'m>: Sized {
     }
 
     /// Prints the right side of a local's declaration, where some languages allow braces.
+    #[inline]
     fn initializer(&mut self, value: ValueId) -> Result<(), Self::Error> {
         self.value(value)
     }
@@ -56,11 +58,13 @@ pub trait Syntax<'m>: Sized {
     fn construct_attributes(&mut self, _construct: InstId) {}
 
     /// Prints a value where any expression may stand.
+    #[inline]
     fn value(&mut self, value: ValueId) -> Result<(), Self::Error> {
         self.operand(value, Precedence::Conditional)
     }
 
     /// Prints a value, in parentheses if it binds more loosely than `least`.
+    #[inline]
     fn operand(&mut self, value: ValueId, least: Precedence) -> Result<(), Self::Error> {
         expression::operand(self, value, least)
     }
@@ -77,24 +81,31 @@ pub trait Syntax<'m>: Sized {
     }
 
     /// Prints `function(arguments)`.
+    #[inline]
     fn call(&mut self, function: &str, arguments: &[ValueId]) -> Result<Precedence, Self::Error> {
-        self.code().push(function).push("(");
+        if !function.is_empty() {
+            self.code().push(function);
+        }
+        self.code().push("(");
         self.list(arguments)?;
         self.code().push(")");
         Ok(Precedence::Postfix)
     }
 
     /// Prints `.member`, `.x` or `[index]` for each index into a value of type `ty`.
+    #[inline]
     fn indices(&mut self, ty: TypeId, indices: &[ValueId]) -> Result<(), Self::Error> {
         expression::indices(self, ty, indices)
     }
 
     /// Prints `load`, `let`, `access`, `swizzle`, `call`, or `select` as `?:`. Other ops are an error.
+    #[inline]
     fn common_expression(&mut self, inst: InstId) -> Result<Precedence, Self::Error> {
         expression::common(self, inst)
     }
 
     /// Prints an instruction with its operator, or else as its [`expression`](Self::expression).
+    #[inline]
     fn computation(&mut self, inst: InstId) -> Result<Precedence, Self::Error> {
         expression::computation(self, inst)
     }

@@ -1,11 +1,13 @@
 //! What stands at module scope: structs, resources, variables and function heads.
 
 use orchil_core_ir::{
-    AddressSpace, AttributeFlags, Attributes, FunctionId, InstId, Name, Op, Pointer, SideTable,
-    TypeId, ValueId,
+    AddressSpace, AttributeFlags, Attributes, FunctionId, FunctionTable, Functions, InstId, Name,
+    Op, Pointer, SideTable, TypeId, ValueId,
 };
 use orchil_core_transform::Error;
 use orchil_core_transform::text::Syntax;
+
+use smallvec::SmallVec;
 
 use super::{Printed, Printer, signature};
 use crate::ShaderModel;
@@ -25,18 +27,18 @@ fn is_coherent(attributes: &Attributes) -> bool {
 impl Printer<'_> {
     pub(super) fn module_text(&mut self) -> Printed {
         let module = self.module;
-        let functions = self.code.functions().to_vec();
-        let aliases: Vec<_> = functions
-            .iter()
-            .map(|&function| self.result_alias(function))
-            .collect();
+        let functions = Functions::from_slice(self.code.functions());
+        let mut aliases = FunctionTable::default();
+        for &function in &functions {
+            aliases[function] = self.result_alias(function);
+        }
         self.structs()?;
         for inst in module.insts(module.root()) {
             self.global(inst)?;
         }
-        for (&function, alias) in functions.iter().zip(aliases) {
+        for &function in &functions {
             self.paragraph();
-            self.function(function, alias)?;
+            self.function(function, aliases[function].take())?;
         }
         Ok(())
     }
@@ -79,9 +81,12 @@ impl Printer<'_> {
     }
 
     /// The structs that the text names. One with a layout is named only within a constant buffer.
-    fn declared_structs(&self) -> Vec<TypeId> {
+    fn declared_structs(&self) -> SmallVec<[TypeId; 8]> {
         let (module, types) = (self.module, &self.module.types);
-        let mut structs = self.code.names.structs().to_vec();
+        let mut structs = SmallVec::from_slice(self.code.names.structs());
+        if structs.iter().all(|&ty| types.plain(ty) == ty) {
+            return structs;
+        }
         let mut is_named = SideTable::<TypeId, bool>::with_len(types.ids().len());
         for var in module.module_vars() {
             if register_class(module, var) == Some(RegisterClass::ConstantBuffer)
@@ -100,7 +105,7 @@ impl Printer<'_> {
                     .for_each(|part| is_named[types.innermost(part)] = true);
             }
         }
-        structs.retain(|&ty| is_named[ty] || types.plain(ty) == ty);
+        structs.retain(|&mut ty| is_named[ty] || types.plain(ty) == ty);
         structs
     }
 
@@ -114,20 +119,22 @@ impl Printer<'_> {
                 "struct "
             });
             self.code.struct_name(ty).open();
+            let holder = self.signatures.holder(ty);
             // DXC can hang on an empty struct. Its only value is a zero, which fits this too.
             if self.module.types.members(ty).is_empty() {
                 self.code.line().push("uint unused;\n");
             }
             for (index, member) in self.module.types.members(ty).iter().enumerate() {
                 self.code.line();
-                signature::member_prefix(self, ty, index)?;
+                signature::member_prefix(self, holder, index)?;
                 self.element_type(member.ty)?;
                 self.code.push(" ").member_name(ty, index);
                 self.array_suffix(member.ty)?;
-                signature::member_suffix(self, ty, index);
-                self.code
-                    .push(if is_payload { PAYLOAD_ACCESS } else { "" })
-                    .push(";\n");
+                signature::member_suffix(self, holder, index);
+                if is_payload {
+                    self.code.push(PAYLOAD_ACCESS);
+                }
+                self.code.push(";\n");
             }
             self.code.close().push(";\n\n");
         }
@@ -207,9 +214,9 @@ impl Printer<'_> {
             return;
         };
         self.code.push(" : register(").out.push(class.letter());
-        self.code.integer(place.binding);
+        self.code.index(place.binding);
         if self.model > ShaderModel::V5_0 {
-            self.code.push(", space").integer(place.set);
+            self.code.push(", space").index(place.set);
         }
         self.code.push(")");
     }
@@ -227,7 +234,7 @@ impl Printer<'_> {
             let offset = member.offset.unwrap_or(0);
             self.code.line();
             self.declarator(pointer, member.ty)?;
-            self.code.push(" : packoffset(c").integer(offset / 16);
+            self.code.push(" : packoffset(c").index(offset / 16);
             self.code
                 .push(["", ".y", ".z", ".w"][offset as usize % 16 / 4])
                 .push(");\n");
@@ -266,7 +273,9 @@ impl Printer<'_> {
         }
         self.code.push(" ").function_name(function).push("(");
         for (index, &param) in module.params(function).iter().enumerate() {
-            self.code.push(if index == 0 { "" } else { ", " });
+            if index > 0 {
+                self.code.push(", ");
+            }
             match is_entry {
                 true => signature::parameter(self, function, param)?,
                 false => self.parameter(param)?,

@@ -1,21 +1,31 @@
 //! Ops as HLSL expressions.
 
 use orchil_core_ir::{InstId, Op, Scalar, TypeId, ValueId};
-use orchil_core_transform::text::{Precedence, Syntax};
+use orchil_core_transform::text::{Precedence, Syntax, no_spelling};
 
 use super::types::scalar_name;
 use super::{Printed, Printer};
 use crate::dialect::{Form, Intrinsic, core_function};
 
 impl Printer<'_> {
+    #[inline]
     pub(super) fn spell(&mut self, inst: InstId) -> Printed<Precedence> {
-        let module = self.module;
+        match self.code.module.op(inst) {
+            Op::Load | Op::Access | Op::Swizzle(_) | Op::Let | Op::Call(_) | Op::Select => {
+                self.common_expression(inst)
+            }
+            _ => self.own_expression(inst),
+        }
+    }
+
+    #[inline]
+    fn own_expression(&mut self, inst: InstId) -> Printed<Precedence> {
+        let module = self.code.module;
         let (op, operands) = (module.op(inst), module.operands(inst));
         let ty = module
             .result(inst)
             .map_or(TypeId::VOID, |result| module.ty(result));
         match (op, operands) {
-            (Op::Load | Op::Access | Op::Swizzle(_), _) => self.common_expression(inst),
             (Op::Construct, _) => self.composite(ty, operands),
             (Op::Convert, &[value]) => self.conversion(ty, value),
             (Op::Bitcast, &[value]) => self.reinterpretation(ty, value),
@@ -31,7 +41,7 @@ impl Printer<'_> {
             _ => match (Intrinsic::of(op), core_function(op)) {
                 (Some(row), _) => self.intrinsic(row, ty, operands),
                 (_, Some(row)) => self.call(row.spelling, operands),
-                _ => self.common_expression(inst),
+                _ => Err(no_spelling(op)),
             },
         }
     }

@@ -9,13 +9,12 @@ mod types;
 
 use orchil_core_ir::{InstFlags, InstId, Module, Op, TypeId, ValueId};
 use orchil_core_transform::Error as SpellingError;
-use orchil_core_transform::text::{Code, Conventions, Names, Operator, Precedence, Syntax};
+use orchil_core_transform::text::{Code, Conventions, Names, Precedence, Syntax};
 
 use crate::dialect::{NON_UNIFORM_RESOURCE_INDEX, RAY_DESC};
 use crate::{Error, Options, ShaderModel};
 
-pub use signature::SignatureElement;
-pub(crate) use signature::signature_elements;
+pub use signature::{SignatureElement, signature};
 
 type Printed<T = ()> = Result<T, SpellingError>;
 
@@ -55,7 +54,7 @@ struct Printer<'m> {
 }
 
 /// Whether an instruction is printed as a list in braces, which only a declaration may hold.
-#[inline]
+#[inline(always)]
 fn is_braced(module: &Module, inst: InstId) -> bool {
     match module.op(inst) {
         Op::Construct => module
@@ -68,18 +67,28 @@ fn is_braced(module: &Module, inst: InstId) -> bool {
 /// Whether a value must be declared `precise`. That reaches back to all that it is computed from.
 #[inline]
 fn is_precise(module: &Module, inst: InstId) -> bool {
+    module.flags(inst).contains(InstFlags::PRECISE) && is_float_arithmetic(module, inst)
+}
+
+fn is_float_arithmetic(module: &Module, inst: InstId) -> bool {
     let is_float = |value| {
         module
             .types
             .scalar(module.ty(value))
             .is_some_and(|s| s.is_float())
     };
-    module.flags(inst).contains(InstFlags::PRECISE)
-        && module.op(inst).effects().is_empty()
-        && module.result(inst).is_some_and(is_float)
+    module.op(inst).effects().is_empty() && module.result(inst).is_some_and(is_float)
 }
 
 fn stands_alone(module: &Module, inst: InstId) -> bool {
+    match is_braced(module, inst) || module.flags(inst).contains(InstFlags::PRECISE) {
+        true => needs_declaration(module, inst),
+        false => module.parent(inst) == Some(module.root()),
+    }
+}
+
+#[inline(never)]
+fn needs_declaration(module: &Module, inst: InstId) -> bool {
     let user = || {
         module
             .single_use(module.result(inst)?)
@@ -102,6 +111,7 @@ impl<'m> Syntax<'m> for Printer<'m> {
     // DXC truncates a literal with one `l` to 32 bits.
     const LONG_SUFFIX: &'static str = "ll";
 
+    #[inline]
     fn code(&mut self) -> &mut Code<'m> {
         &mut self.code
     }
@@ -127,14 +137,12 @@ impl<'m> Syntax<'m> for Printer<'m> {
         self.initial_value(value)
     }
 
+    #[inline]
     fn expression(&mut self, inst: InstId) -> Printed<Precedence> {
         self.spell(inst)
     }
 
-    fn operator(&mut self, inst: InstId) -> Option<Operator> {
-        Operator::of(self.module, inst)
-    }
-
+    #[inline]
     fn special_statement(&mut self, inst: InstId) -> Printed<bool> {
         let is_discard = self.module.op(inst) == Op::Demote;
         if is_discard {

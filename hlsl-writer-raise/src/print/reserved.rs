@@ -2,15 +2,10 @@
 
 use std::sync::LazyLock;
 
-use rustc_hash::FxHashSet;
+use orchil_core_transform::text::ReservedWords;
 
-static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-    let lines = include_str!("reserved_words.txt").lines();
-    lines
-        .filter(|line| !line.starts_with('#'))
-        .flat_map(str::split_whitespace)
-        .collect()
-});
+static WORDS: LazyLock<ReservedWords> =
+    LazyLock::new(|| ReservedWords::new(include_str!("reserved_words.txt")));
 
 /// FXC reserves these in any mixture of cases.
 const IN_ANY_CASE: [&str; 4] = ["asm", "decl", "pass", "technique"];

@@ -11,9 +11,9 @@ use orchil_core_ir::{
 use orchil_core_transform::Error;
 use orchil_core_transform::text::Syntax;
 
-pub use elements::SignatureElement;
-pub(crate) use elements::signature_elements;
+pub use elements::{SignatureElement, signature};
 pub(super) use modes::entry_attributes;
+use semantics::Holder;
 pub(super) use semantics::Signatures;
 
 use super::{Printed, Printer};
@@ -73,8 +73,12 @@ pub(super) fn parameter(p: &mut Printer<'_>, function: FunctionId, param: ValueI
 }
 
 /// Prints what goes before the type of a struct's member.
-pub(super) fn member_prefix(p: &mut Printer<'_>, ty: TypeId, index: usize) -> Printed {
-    let Some(attributes) = p.signatures.attributes(ty, index) else {
+pub(super) fn member_prefix(
+    p: &mut Printer<'_>,
+    holder: Option<Holder<'_>>,
+    index: usize,
+) -> Printed {
+    let Some(attributes) = holder.and_then(|holder| holder.members.get(index)) else {
         return Ok(());
     };
     if attributes.color.is_some() {
@@ -104,8 +108,8 @@ fn modifiers(attributes: &Attributes) -> [Option<&'static str>; 3] {
 }
 
 /// Prints what goes after the name of a struct's member.
-pub(super) fn member_suffix(p: &mut Printer<'_>, ty: TypeId, index: usize) {
-    if let Some(semantic) = p.signatures.of_member(ty, index) {
+pub(super) fn member_suffix(p: &mut Printer<'_>, holder: Option<Holder<'_>>, index: usize) {
+    if let Some(semantic) = holder.and_then(|holder| p.signatures.of_member(holder, index)) {
         semantic.write(p.code.push(" : "));
     }
 }

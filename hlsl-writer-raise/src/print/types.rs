@@ -1,7 +1,7 @@
 //! The names of types.
 
 use orchil_core_ir::{
-    Dimension, Extent, Image, ImageUsage, Major, SamplerKind, Scalar, Type, TypeId,
+    Dimension, Extent, Image, ImageUsage, Major, SamplerKind, Scalar, Type, TypeId, Vector,
 };
 use orchil_core_transform::Error;
 
@@ -30,19 +30,40 @@ fn cannot_hold(what: &str) -> Error {
 
 impl Printer<'_> {
     /// Prints a type whole, as in a cast.
+    #[inline]
     pub(super) fn ty(&mut self, ty: TypeId) -> Printed {
         self.element_type(ty)?;
         self.array_suffix(ty)
     }
 
     /// Prints the part of a type that goes before the name in a declaration.
+    #[inline]
     pub(super) fn element_type(&mut self, ty: TypeId) -> Printed {
+        let Some(lanes) = ty.lanes() else {
+            return self.other_element_type(ty);
+        };
+        self.lanes_type(lanes);
+        Ok(())
+    }
+
+    fn lanes_type(&mut self, Vector { scalar, width }: Vector) {
+        let out = &mut self.code.out;
+        match scalar {
+            // Most values are floats, and a copy of known length needs no call.
+            Scalar::F32 => out.push_str(scalar_name(Scalar::F32)),
+            _ => out.push_str(scalar_name(scalar)),
+        }
+        if width > 1 {
+            out.push(char::from(b'0' + width % 8));
+        }
+    }
+
+    fn other_element_type(&mut self, ty: TypeId) -> Printed {
         let ty = self.module.types.innermost(ty);
         let code = &mut self.code;
         match self.module.types[ty] {
             Type::Void => code.push("void"),
-            Type::Scalar(scalar) => code.push(scalar_name(scalar)),
-            Type::Vector(vector) => code.push(scalar_name(vector.scalar)).integer(vector.width),
+            Type::Scalar(_) | Type::Vector(_) => return self.element_type(ty),
             // A column of the IR is a row in HLSL, so that indexing means the same in both.
             Type::Matrix(matrix) => code
                 .push(match matrix.layout.map(|layout| layout.major) {
@@ -51,9 +72,9 @@ impl Printer<'_> {
                     None => "",
                 })
                 .push(scalar_name(matrix.scalar))
-                .integer(matrix.columns)
+                .index(matrix.columns)
                 .push("x")
-                .integer(matrix.rows),
+                .index(matrix.rows),
             Type::Struct(_) => code.struct_name(ty),
             Type::Sampler(SamplerKind::Plain) => code.push("SamplerState"),
             Type::Sampler(SamplerKind::Comparison) => code.push("SamplerComparisonState"),
@@ -68,7 +89,15 @@ impl Printer<'_> {
     }
 
     /// Prints the lengths that go after the name in a declaration.
-    pub(super) fn array_suffix(&mut self, mut ty: TypeId) -> Printed {
+    #[inline]
+    pub(super) fn array_suffix(&mut self, ty: TypeId) -> Printed {
+        match ty.index() < TypeId::PREDECLARED {
+            true => Ok(()),
+            false => self.array_lengths(ty),
+        }
+    }
+
+    fn array_lengths(&mut self, mut ty: TypeId) -> Printed {
         while let Some(array) = self.module.types.as_array(ty) {
             match array.length {
                 Extent::Fixed(length) => self.code.push("[").integer(length).push("]"),

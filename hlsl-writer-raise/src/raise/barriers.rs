@@ -17,7 +17,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         .entry_points()
         .filter_map(|f| module[f].stage())
         .any(Stage::has_workgroups);
-    for inst in module.find(|op| matches!(op, Op::Barrier(_))) {
+    for inst in module.find_codes(&[Opcode::Barrier]) {
         if let Op::Barrier(barrier) = module.op(inst)
             && let Some(intrinsic) = choose(barrier, has_groups)
         {

@@ -7,8 +7,9 @@
 //! %1 = access %ubo, 1u, %i              %1 = access %ubo_lights, %i
 //! ```
 
-use orchil_core_ir::{Builder, Module, Name, Op, ValueId};
-use orchil_core_transform::Error;
+use orchil_core_ir::{Builder, Module, Pointer, Type, ValueId, join_name};
+use orchil_core_transform::{Error, shorten_access};
+use smallvec::SmallVec;
 
 use super::buffer_values::name_after_block;
 use super::constant_buffers;
@@ -23,35 +24,30 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
 
 /// An array of buffers is no struct, and is printed as a `ConstantBuffer` with members of its own.
 fn name_members(module: &mut Module, var: ValueId) -> Option<()> {
-    let block = module
-        .types
-        .as_struct(module.pointer(var)?.pointee)?
-        .clone();
+    let buffer = module.pointer(var)?;
+    let block = module.types.as_struct(buffer.pointee)?.clone();
     let users = module.uses_vec(var);
     let prefix = module.name(var).cloned();
     let mut b = Builder::after(module, module.def(var)?);
-    let mut members = Vec::with_capacity(block.members.len());
+    let mut members = SmallVec::<[ValueId; 16]>::new();
     for (index, member) in block.members.iter().enumerate() {
         let own = member
             .name
             .clone()
-            .unwrap_or_else(|| format!("member_{index}").into());
+            .unwrap_or_else(|| join_name(&["member_", itoa::Buffer::new().format(index)]));
         let name = match &prefix {
-            Some(prefix) => Name::from_iter([prefix, "_", &own]),
+            Some(prefix) => join_name(&[prefix, "_", &own]),
             None => own,
         };
         let operands = [var, b.value(index as u32)];
-        let ty = b.module.infer(Op::Access, &operands).ok()?;
+        let pointee = member.ty;
+        let ty = (b.module.types).intern(Type::Pointer(Pointer { pointee, ..buffer }));
         let pointer = call(&mut b, &MEMBER, ty, &operands);
         members.push(b.named(name, pointer));
     }
-    for user in users.into_iter().map(|used| used.inst) {
+    for user in users.iter().map(|used| used.inst) {
         let member = members[module.constant_u32(module.operand(user, 1))? as usize];
-        module.remove_operand(user, 1);
-        module.set_operand(user, 0, member);
-        if module.operands(user).len() == 1 {
-            module.replace_inst(user, member);
-        }
+        shorten_access(module, user, member);
     }
     if prefix.is_none() {
         name_after_block(module, var);

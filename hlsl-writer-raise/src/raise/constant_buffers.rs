@@ -23,7 +23,7 @@ use crate::dialect::{RegisterClass, register_class};
 const MAX_SIZE: u64 = 4096 * ROW as u64;
 
 /// The module's constant buffers.
-pub(super) fn variables(module: &Module) -> Vec<ValueId> {
+pub(super) fn variables(module: &Module) -> SmallVec<[ValueId; 4]> {
     let is_constant_buffer =
         |&var: &ValueId| register_class(module, var) == Some(RegisterClass::ConstantBuffer);
     module.module_vars().filter(is_constant_buffer).collect()

@@ -7,7 +7,7 @@
 //!                                     if (eq %i, 1u) { store (access %v, 1u), %x }
 //! ```
 
-use orchil_core_ir::{AddressSpace, Builder, InstId, Module, Op, Type, TypeId, ValueId};
+use orchil_core_ir::{AddressSpace, Builder, InstId, Module, Op, Opcode, Type, TypeId, ValueId};
 use orchil_core_transform::{BufferAddress, Error};
 
 use crate::ShaderModel;
@@ -16,7 +16,7 @@ pub(super) fn run(module: &mut Module, model: ShaderModel) -> Result<(), Error> 
     if model >= ShaderModel::V6_0 {
         return Ok(());
     }
-    for inst in module.find(|op| matches!(op, Op::Store | Op::Insert)) {
+    for inst in module.find_codes(&[Opcode::Store, Opcode::Insert]) {
         match module.op(inst) {
             Op::Store => store(module, inst),
             _ => insert(module, inst),

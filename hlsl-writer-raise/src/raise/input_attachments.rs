@@ -8,7 +8,7 @@
 
 use orchil_core_ir::{
     AddressSpace, Attributes, Builder, Builtin, Dimension, FunctionId, Image, ImageUsage, Module,
-    Op, Opcode, Position, Scalar, TypeId, ValueId,
+    Opcode, Position, Scalar, TypeId, ValueId,
 };
 use orchil_core_transform::Error;
 
@@ -24,7 +24,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         let image = module.types.as_image(module.types.innermost(ty));
         image.filter(|image| image.dimension == Dimension::Subpass)
     };
-    let mut reads = module.find(|op| matches!(op, Op::ImageLoad(_)));
+    let mut reads = module.find_codes(&[Opcode::ImageLoad]);
     reads.retain(|&read| as_attachment(module, module.ty(module.operand(read, 0))).is_some());
     let entry = module.entry_points().last();
     let Some(entry) = entry.filter(|_| !reads.is_empty()) else {

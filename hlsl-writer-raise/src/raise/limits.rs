@@ -20,9 +20,13 @@ pub(super) fn run(module: &Module, model: ShaderModel) -> Result<(), Error> {
         .filter_map(|id| module[id].entry_point.as_deref())
     {
         workgroup_size(entry)?;
-        module
-            .module_vars()
-            .try_for_each(|var| view(module, entry, var, model))?;
+        if entry.stage == Stage::Fragment
+            && (model == ShaderModel::V5_0 || entry.modes.interlock.is_some())
+        {
+            module
+                .module_vars()
+                .try_for_each(|var| view(module, entry, var, model))?;
+        }
     }
     shared_memory(module)?;
     if module.has(Opcode::ReadClock) {
@@ -58,14 +62,13 @@ fn workgroup_size(entry: &EntryPoint) -> Result<(), Error> {
 }
 
 fn shared_memory(module: &Module) -> Result<(), Error> {
-    let pointers = module.module_vars().filter_map(|var| module.pointer(var));
-    let shared = pointers.filter(|pointer| pointer.space == AddressSpace::Workgroup);
+    let shared = module.module_vars_in(AddressSpace::Workgroup);
     // An 8-bit integer is held in four bytes.
     let bytes_of = |ty| match module.types.align(ty) {
         1 => module.types.size(ty) * 4,
         _ => module.types.size(ty),
     };
-    let bytes: u64 = shared.map(|pointer| bytes_of(pointer.pointee)).sum();
+    let bytes: u64 = shared.map(|var| bytes_of(module.content_ty(var))).sum();
     match bytes <= MAX_SHARED_BYTES {
         true => Ok(()),
         false => Err(Error::unsupported(
@@ -87,15 +90,14 @@ fn render_targets(outputs: &Attributes) -> u32 {
         .fold(own, u32::max)
 }
 
+/// Checks an unordered access view of a fragment shader.
 fn view(
     module: &Module,
     entry: &EntryPoint,
     var: ValueId,
     model: ShaderModel,
 ) -> Result<(), Error> {
-    if entry.stage != Stage::Fragment
-        || register_class(module, var) != Some(RegisterClass::UnorderedAccess)
-    {
+    if register_class(module, var) != Some(RegisterClass::UnorderedAccess) {
         return Ok(());
     }
     let image = module

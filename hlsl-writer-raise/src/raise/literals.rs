@@ -16,11 +16,12 @@ use orchil_core_transform::Error;
 use crate::dialect::{BUFFER_MAX, BUFFER_MIN, core_function};
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
-    for inst in module.find_codes(&[Opcode::Access, Opcode::Insert]) {
+    let is_out_of_range = |inst| next_excess(module, inst).is_some();
+    for inst in module.find_where(&[Opcode::Access, Opcode::Insert], is_out_of_range) {
         clamp_indices(module, inst);
     }
     let (mut aggregates, mut typeless) = (Vec::new(), Vec::new());
-    for constant in module.constants() {
+    module.constants().for_each(|constant| {
         let ty = module.ty(constant);
         if is_typeless(ty) {
             let users = module.uses(constant).map(|used| used.inst);
@@ -28,7 +29,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         } else if module.types.scalar(ty).is_none() {
             aggregates.push(constant);
         }
-    }
+    });
     typeless.sort_unstable();
     typeless.dedup();
     for (inst, position) in typeless {
@@ -69,24 +70,32 @@ fn declare(module: &mut Module, constant: ValueId) {
     }
 }
 
-fn clamp_indices(module: &mut Module, inst: InstId) {
+/// A constant index that is out of range.
+struct Excess {
+    position: usize,
+    count: u32,
+}
+
+#[inline]
+fn next_excess(module: &Module, inst: InstId) -> Option<Excess> {
     let first = if module.op(inst) == Op::Insert { 2 } else { 1 };
-    let base = module.operand(inst, 0);
-    let mut ty = module
-        .pointer(base)
-        .map_or(module.ty(base), |pointer| pointer.pointee);
-    for position in first..module.operands(inst).len() {
-        let index = module.constant_bits(module.operand(inst, position));
-        if let (Some(index), Some(count @ 1..)) = (index, module.types.element_count(ty))
-            && index >= count.into()
-        {
-            let last = module.splat_bits(TypeId::U32, (count - 1).into());
-            module.set_operand(inst, position, last);
+    let operands = module.operands(inst);
+    let mut ty = module.content_ty(*operands.first()?);
+    for (position, &operand) in (first..).zip(operands.get(first..)?) {
+        let index = module.constant_bits(operand).unwrap_or(0);
+        match module.types.element_count(ty) {
+            Some(count @ 1..) if index >= count.into() => return Some(Excess { position, count }),
+            _ if position + 1 == operands.len() => break,
+            _ => ty = module.types.element(ty, index as u32)?,
         }
-        ty = module
-            .types
-            .element(ty, index.unwrap_or(0) as u32)
-            .unwrap_or(ty);
+    }
+    None
+}
+
+fn clamp_indices(module: &mut Module, inst: InstId) {
+    while let Some(Excess { position, count }) = next_excess(module, inst) {
+        let last = module.splat_bits(TypeId::U32, (count - 1).into());
+        module.set_operand(inst, position, last);
     }
 }
 

@@ -27,7 +27,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         return Ok(());
     }
     let varies = varying_resources(module);
-    for access in module.find(|op| op == Op::Access) {
+    for access in module.find_codes(&[Opcode::Access]) {
         let is_marked = module.result(access).is_some_and(|result| varies[result]);
         for position in 1..=descriptor_indices(module, access) {
             let index = module.operand(access, position);

@@ -4,7 +4,7 @@
 //! of an array start one. Compilers disagree on what may share the last row of a struct or a
 //! matrix, so no layout that depends on it counts as exact.
 
-use orchil_core_ir::{Array, Extent, Member, Scalar, Type, TypeId, Types};
+use orchil_core_ir::{Array, Extent, Member, Scalar, Struct, Type, TypeId, Types};
 
 /// The bytes in a row.
 pub(super) const ROW: u32 = 16;
@@ -39,7 +39,7 @@ pub(super) fn with_packoffsets(types: &mut Types, block: TypeId) -> Option<TypeI
             free_from = free_from.next_multiple_of(ROW);
         }
     }
-    Some(types.structure(declared.name.clone(), members))
+    Some(with_members(types, block, &declared, members))
 }
 
 /// The type with padding members added so that the packing rules give its layout, if that can be
@@ -99,7 +99,15 @@ fn padded_struct(types: &mut Types, ty: TypeId, least_size: u32) -> Option<TypeI
     if end < least_size {
         pad(types, &mut members, end, least_size)?;
     }
-    Some(types.structure(declared.name.clone(), members))
+    Some(with_members(types, ty, &declared, members))
+}
+
+/// The struct `ty`, which is `declared`, with these members instead. Most often they are the same.
+fn with_members(types: &mut Types, ty: TypeId, declared: &Struct, members: Vec<Member>) -> TypeId {
+    match members == declared.members {
+        true => ty,
+        false => types.structure(declared.name.clone(), members),
+    }
 }
 
 /// Whether all compilers agree that something at `offset` can follow these members.

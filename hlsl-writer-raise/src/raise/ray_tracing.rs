@@ -17,7 +17,7 @@
 
 use orchil_core_ir::{
     AddressSpace, Attributes, Builder, DialectAttribute, FunctionId, InstId, Member, Module, Op,
-    Position, Scalar, Stage, TypeId, ValueId,
+    Opcode, Position, Scalar, Stage, TypeId, ValueId,
 };
 use orchil_core_transform::shader_io::move_to_space;
 use orchil_core_transform::{Error, return_through_callers};
@@ -57,10 +57,10 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         }
     }
 
-    for inst in module.find(|op| matches!(op, Op::TraceRay | Op::ExecuteCallable)) {
+    for inst in module.find_codes(&[Opcode::TraceRay, Opcode::ExecuteCallable]) {
         call_shader(module, inst);
     }
-    for inst in module.find(|op| op == Op::ReportIntersection) {
+    for inst in module.find_codes(&[Opcode::ReportIntersection]) {
         report_hit(module, inst, attributes);
     }
     let endings = [

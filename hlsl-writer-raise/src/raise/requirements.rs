@@ -4,7 +4,7 @@
 
 use orchil_core_ir::{
     AddressSpace, Attributes, Builtin, Effects, Extent, ImageUsage, InstId, Interpolation, Module,
-    Op, SamplerKind, Scalar, SideTable, Stage, Type, TypeId, ValueId, ValueKind,
+    Op, SamplerKind, Scalar, SideTable, Stage, Type, TypeId, ValueId,
 };
 
 use crate::ShaderModel::{self, V5_0, V5_1, V6_0, V6_1, V6_2, V6_3, V6_4, V6_5, V6_6, V6_7, V6_8};
@@ -44,10 +44,11 @@ pub(super) fn run(module: &Module, target: ShaderModel) -> Result<Report, Error>
         note(of_scalar(scalar));
     }
     for var in module.module_vars() {
-        note(of_resource(module, var));
-        note(module.pointer(var).map_or(NOTHING, |it| {
-            of_type(module.types[module.types.innermost(it.pointee)])
-        }));
+        let content = module.content_ty(var);
+        if content.index() >= TypeId::PREDECLARED {
+            note(of_resource(module, var));
+            note(of_type(module.types[module.types.innermost(content)]));
+        }
     }
     let may_need_more = |op| match op {
         Op::Dialect(_) => true,
@@ -85,18 +86,14 @@ fn spelt_scalars(module: &Module) -> Vec<Scalar> {
         Scalar::U64,
     ];
     let types = &module.types;
+    if !module.may_compute_with(&SIZED) && !types.holds_any(&SIZED) {
+        return Vec::new();
+    }
     let scalar_of = |ty| {
         types
             .scalar(ty)
             .or_else(|| Some(types.as_image(ty)?.scalar))
     };
-    let mut held = types
-        .declared_ids()
-        .flat_map(|ty| types.parts(ty))
-        .filter_map(scalar_of);
-    if !module.may_compute_with(&SIZED) && !held.any(|scalar| SIZED.contains(&scalar)) {
-        return Vec::new();
-    }
     let is_spelt = spelt_types(module);
     types
         .ids()
@@ -109,12 +106,10 @@ fn spelt_scalars(module: &Module) -> Vec<Scalar> {
 fn spelt_types(module: &Module) -> SideTable<TypeId, bool> {
     let types = &module.types;
     let mut is_spelt = SideTable::with_len(types.ids().len());
-    for value in module.value_ids() {
-        is_spelt[module.ty(value)] |= match (module.kind(value), module.pointer(value)) {
-            (ValueKind::Dead, _) => false,
-            (ValueKind::Constant, _) => module.is_used(value),
-            (_, Some(pointer)) if pointer.space == AddressSpace::Storage => false,
-            (_, Some(pointer)) if pointer.space.is_buffer() => {
+    for value in module.values_of(|_| true) {
+        is_spelt[module.ty(value)] |= match module.pointer(value) {
+            Some(pointer) if pointer.space == AddressSpace::Storage => false,
+            Some(pointer) if pointer.space.is_buffer() => {
                 module.def_op(value) != Some(Op::Var) || types.as_array(pointer.pointee).is_some()
             }
             _ => true,
@@ -123,11 +118,7 @@ fn spelt_types(module: &Module) -> SideTable<TypeId, bool> {
     for function in module.functions() {
         is_spelt[module[function].return_type] = true;
     }
-    for ty in types.ids().rev() {
-        if is_spelt[ty] {
-            types.parts(ty).for_each(|part| is_spelt[part] = true);
-        }
-    }
+    types.mark_parts(&mut is_spelt);
     is_spelt
 }
 

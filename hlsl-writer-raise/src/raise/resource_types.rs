@@ -20,17 +20,22 @@ use crate::Options;
 const CUBE_FACES: u32 = 6;
 
 pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
-    for var in module.module_vars().collect::<Vec<_>>() {
-        let Some(pointer) = module.pointer(var) else {
-            continue;
-        };
-        if pointer.space == AddressSpace::Storage {
-            make_writable(module, var, options);
-        } else if let Type::Image(image) = module.types[module.types.innermost(pointer.pointee)]
-            && image.usage != ImageUsage::Sampled
+    if options.storage_buffers_as_uav {
+        for var in module
+            .module_vars_in(AddressSpace::Storage)
+            .collect::<Vec<_>>()
         {
-            retype_storage_image(module, var, image, options);
+            make_writable(module, var);
         }
+    }
+    let with_storage_image =
+        |var| match module.types[module.types.innermost(module.content_ty(var))] {
+            Type::Image(image) if image.usage != ImageUsage::Sampled => Some((var, image)),
+            _ => None,
+        };
+    let handles = module.module_vars_in(AddressSpace::Handle);
+    for (var, image) in handles.filter_map(with_storage_image).collect::<Vec<_>>() {
+        retype_storage_image(module, var, image, options);
     }
     Ok(())
 }
@@ -75,10 +80,7 @@ pub(super) fn set_image_type(module: &mut Module, var: ValueId, image: Image) {
     }
 }
 
-fn make_writable(module: &mut Module, var: ValueId, options: &Options) {
-    if !options.storage_buffers_as_uav {
-        return;
-    }
+fn make_writable(module: &mut Module, var: ValueId) {
     for value in derived_values(module, var) {
         if let Some(pointer) = module.pointer(value) {
             let access = Access::ReadWrite;

@@ -14,7 +14,7 @@ use crate::ShaderModel;
 
 pub(super) fn run(module: &mut Module, model: ShaderModel) -> Result<(), Error> {
     if model < ShaderModel::V6_0 && module.has(Opcode::Switch) {
-        for switch in module.find(|op| op == Op::Switch) {
+        for switch in module.find_codes(&[Opcode::Switch]) {
             replace(module, switch);
         }
     }

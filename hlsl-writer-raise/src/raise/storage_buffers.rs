@@ -33,15 +33,7 @@ static STORES: [&Intrinsic; 4] = [
 ];
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
-    let is_storage = |module: &Module, pointer: ValueId| {
-        module
-            .pointer(pointer)
-            .is_some_and(|found| found.space == AddressSpace::Storage)
-    };
-    let buffers: Vec<_> = module
-        .module_vars()
-        .filter(|&var| is_storage(module, var))
-        .collect();
+    let buffers: Vec<_> = module.module_vars_in(AddressSpace::Storage).collect();
     if buffers.is_empty() {
         return Ok(());
     }
@@ -50,7 +42,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         .for_each(|var| name_after_block(module, var));
     for inst in module.find_codes(&[Opcode::Load, Opcode::Store, Opcode::ArrayLength]) {
         let pointer = module.operand(inst, 0);
-        if is_storage(module, pointer) {
+        if module.space(pointer) == Some(AddressSpace::Storage) {
             let address = BufferAddress::of(module, pointer);
             if module
                 .flags(inst)

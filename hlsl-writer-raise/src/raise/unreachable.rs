@@ -5,10 +5,13 @@
 //! %f = func():f32 { … unreachable }   =>    %f = func():f32 { … ret 0.0f }
 //! ```
 
-use orchil_core_ir::{Module, Op, TypeId};
+use orchil_core_ir::{Module, Op, Opcode, TypeId};
 use orchil_core_transform::Error;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
+    if !module.has(Opcode::Unreachable) {
+        return Ok(());
+    }
     for function in module.functions().collect::<Vec<_>>() {
         let returned = module[function].return_type;
         if let Some(last) = module.terminator(module[function].body())

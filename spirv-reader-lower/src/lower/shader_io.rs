@@ -20,48 +20,38 @@ mod builtin_block;
 mod inputs;
 mod outputs;
 
-use orchil_core_ir::{AddressSpace, Module, ValueId};
+use orchil_core_ir::{AddressSpace, Module, Name, ValueId, join_name};
 use orchil_core_transform::Error;
+use smallvec::SmallVec;
+
+/// Some inputs, or some outputs.
+type Variables = SmallVec<[ValueId; 16]>;
 
 /// Lowers the inputs and outputs of every entry point.
 pub(crate) fn lower(module: &mut Module) -> Result<(), Error> {
     builtin_block::split_all(module)?;
-    name_unnamed(module);
+    let inputs = named_variables(module, AddressSpace::Input, "in");
+    let outputs = named_variables(module, AddressSpace::Output, "out");
     // Outputs first: they add wrappers, which inputs must then pass through.
-    outputs::lower(module)?;
-    inputs::lower(module)
+    outputs::lower(module, &outputs)?;
+    inputs::lower(module, &inputs)
 }
 
-/// Names each input and output that has no name after its builtin or location.
-fn name_unnamed(module: &mut Module) {
-    let is_unnamed = |&variable: &ValueId| {
-        module.name(variable).is_none()
-            && (is_in(module, variable, AddressSpace::Input)
-                || is_in(module, variable, AddressSpace::Output))
-    };
-    for variable in module.module_vars().filter(is_unnamed).collect::<Vec<_>>() {
-        let attributes = module.attributes(variable);
-        let side = if is_in(module, variable, AddressSpace::Input) {
-            "in"
-        } else {
-            "out"
-        };
-        match (attributes.builtin, attributes.location) {
-            (Some(builtin), _) => module.set_name(variable, builtin.name()),
-            (None, Some(location)) => module.set_name(variable, format!("{side}{location}")),
-            (None, None) => {}
+/// The variables of a space. Each that has no name gets one after its builtin or location.
+fn named_variables(module: &mut Module, space: AddressSpace, prefix: &str) -> Variables {
+    let mut variables = Variables::new();
+    (module.module_vars_in(space)).for_each(|variable| variables.push(variable));
+    for &variable in &variables {
+        if module.name(variable).is_some() {
+            continue;
         }
+        let attributes = module.attributes(variable);
+        let name = match (attributes.builtin, attributes.location) {
+            (Some(builtin), _) => Name::new_static(builtin.name()),
+            (None, Some(location)) => join_name(&[prefix, itoa::Buffer::new().format(location)]),
+            (None, None) => continue,
+        };
+        module.set_name(variable, name);
     }
-}
-
-fn is_in(module: &Module, variable: ValueId, space: AddressSpace) -> bool {
-    module
-        .pointer(variable)
-        .is_some_and(|pointer| pointer.space == space)
-}
-
-fn variables_in(module: &Module, space: AddressSpace) -> Vec<ValueId> {
-    let all = module.module_vars();
-    all.filter(|&variable| is_in(module, variable, space))
-        .collect()
+    variables
 }

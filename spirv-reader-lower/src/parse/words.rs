@@ -252,11 +252,14 @@ impl<'a> Instruction<'a> {
     /// Takes a string. Bytes that are not UTF-8 become replacement characters.
     #[inline]
     pub(super) fn string(&mut self) -> Result<Cow<'a, str>> {
-        let bytes = self.operands.as_flattened();
-        let length = bytes.iter().position(|&byte| byte == 0);
-        let bytes = &bytes[..length.ok_or_else(missing_operand)?];
-        self.operands = &self.operands[bytes.len() / WORD_BYTES + 1..];
-        Ok(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed))
+        let last = self.operands.iter().position(|word| word.contains(&0));
+        let (words, rest) = (self.operands).split_at(last.ok_or_else(missing_operand)? + 1);
+        self.operands = rest;
+        let tail = words
+            .last()
+            .and_then(|word| word.iter().position(|&byte| byte == 0));
+        let length = (words.len() - 1) * WORD_BYTES + tail.unwrap_or(0);
+        Ok(String::from_utf8_lossy(&words.as_flattened()[..length]))
     }
 
     /// A debug name, unless it is empty. A long one is cut, since text repeats it at every use.

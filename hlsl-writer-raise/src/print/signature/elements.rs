@@ -27,11 +27,9 @@ pub struct SignatureElement {
     pub builtin: Option<Builtin>,
 }
 
-pub(crate) fn signature_elements(
-    module: &Module,
-    options: &Options,
-    names: &Names,
-) -> Vec<SignatureElement> {
+/// The inputs and then the outputs of the entry point, each in the order of the source, for a module
+/// that [`write()`](crate::write()) has been through with these options and has given these names.
+pub fn signature(module: &Module, options: &Options, names: &Names) -> Vec<SignatureElement> {
     let signatures = Signatures::of(module, options);
     let mut elements = Vec::new();
     for holder in &signatures.holders {
@@ -43,7 +41,7 @@ pub(crate) fn signature_elements(
                     Some(SignatureElement {
                         name: names.member(holder.ty, index).into(),
                         direction: holder.direction,
-                        semantic: signatures.of_member(holder.ty, index)?.to_string(),
+                        semantic: signatures.of_member(*holder, index)?.to_string(),
                         ty: member.ty,
                         location: attributes.location,
                         blend_source: attributes.blend_source,

@@ -77,7 +77,7 @@ fn hull(code: &mut Code<'_>, modes: &Modes) {
         entry.is_some_and(|entry| mode(&entry.modes, &PATCH_CONSTANTS).is_some())
     };
     if let Some(function) = module.entry_points().find(makes_constants) {
-        let name = code.names.function(function).clone();
+        let name = code.names.function(function).to_owned();
         word(code, "patchconstantfunc", &name);
     }
 }

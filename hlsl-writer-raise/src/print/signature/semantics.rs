@@ -8,6 +8,8 @@ use orchil_core_ir::{
 use orchil_core_transform::shader_io::Direction;
 use orchil_core_transform::text::Code;
 
+use smallvec::SmallVec;
+
 use crate::Options;
 use crate::dialect::signature::SystemValue;
 
@@ -22,7 +24,7 @@ impl Semantic<'_> {
     pub(super) fn write(self, code: &mut Code<'_>) {
         code.push(self.name);
         if let Some(index) = self.index {
-            code.integer(index);
+            code.index(index);
         }
     }
 }
@@ -36,7 +38,7 @@ impl fmt::Display for Semantic<'_> {
 
 /// A struct of inputs or outputs.
 #[derive(Clone, Copy)]
-pub(super) struct Holder<'m> {
+pub(in crate::print) struct Holder<'m> {
     pub(super) ty: TypeId,
     pub(super) direction: Direction,
     pub(super) members: &'m [Attributes],
@@ -45,14 +47,14 @@ pub(super) struct Holder<'m> {
 
 /// The structs in the signatures of a module's entry points.
 pub(in crate::print) struct Signatures<'m> {
-    pub(super) holders: Vec<Holder<'m>>,
+    pub(super) holders: SmallVec<[Holder<'m>; 2]>,
     options: &'m Options,
 }
 
 impl<'m> Signatures<'m> {
     pub(in crate::print) fn of(module: &'m Module, options: &'m Options) -> Self {
         let mut signatures = Self {
-            holders: Vec::new(),
+            holders: SmallVec::new(),
             options,
         };
         for function in module.entry_points() {
@@ -86,16 +88,11 @@ impl<'m> Signatures<'m> {
         }
     }
 
-    fn holder(&self, ty: TypeId) -> Option<&Holder<'m>> {
-        self.holders.iter().find(|holder| holder.ty == ty)
+    pub(in crate::print) fn holder(&self, ty: TypeId) -> Option<Holder<'m>> {
+        self.holders.iter().copied().find(|holder| holder.ty == ty)
     }
 
-    pub(super) fn attributes(&self, ty: TypeId, index: usize) -> Option<&'m Attributes> {
-        self.holder(ty)?.members.get(index)
-    }
-
-    pub(super) fn of_member(&self, ty: TypeId, index: usize) -> Option<Semantic<'m>> {
-        let holder = self.holder(ty)?;
+    pub(super) fn of_member(&self, holder: Holder<'_>, index: usize) -> Option<Semantic<'m>> {
         let (earlier, [own, ..]) = holder.members.split_at_checked(index)? else {
             return None;
         };

@@ -88,7 +88,7 @@ impl<'c> Chooser<'c> {
                     is_last: false,
                 });
             }
-            let varyings: Vec<Varying> = Varying::all_of(self.types, io).collect();
+            let varyings = Varying::all_of(self.types, io);
             for (index, varying) in varyings.iter().enumerate() {
                 if self.is_needed(varying) {
                     let name = match varyings.len() {

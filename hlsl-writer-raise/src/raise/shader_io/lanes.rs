@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use orchil_core_ir::{Builder, Scalar, TypeId, ValueId, Vector};
-use smallvec::SmallVec;
 
 /// The scalar that carries numbers of this type between stages.
 pub(super) fn lane_scalar(scalar: Scalar) -> Scalar {
@@ -38,6 +37,6 @@ pub(super) fn decode(b: &mut Builder<'_>, lanes: ValueId, ty: Vector) -> ValueId
 
 /// Some adjacent components of a scalar or vector.
 pub(super) fn select(b: &mut Builder<'_>, value: ValueId, components: Range<u32>) -> ValueId {
-    let components: SmallVec<[u8; 4]> = components.map(|one| one as u8).collect();
-    b.swizzle(value, &components)
+    let lanes = components.start as usize..components.end as usize;
+    b.swizzle(value, [0, 1, 2, 3].get(lanes).unwrap_or_default())
 }

@@ -90,7 +90,8 @@ impl Layout {
 
     /// The index of a field within its group.
     pub(super) fn member(&self, field: usize) -> u32 {
-        (field - self.range(self.fields[field].group).start) as u32
+        let group = self.fields[field].group;
+        (field - self.fields.partition_point(|other| other.group < group)) as u32
     }
 
     /// The fields of a builtin. Only clip and cull distances have more than one.

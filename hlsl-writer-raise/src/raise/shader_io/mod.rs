@@ -32,7 +32,7 @@ mod state;
 mod tessellation;
 mod values;
 
-use orchil_core_ir::{AddressSpace, DialectValue, FunctionId, Module, Stage};
+use orchil_core_ir::{AddressSpace, DialectValue, FunctionId, Functions, Module, Stage};
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::{self as driver, StageInterface};
 
@@ -46,7 +46,7 @@ const MESH_MEMORY: u64 = 28 * 1024;
 
 pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
     options.stage.check()?;
-    let entry_points: Vec<FunctionId> = module.entry_points().collect();
+    let entry_points: Functions = module.entry_points().collect();
     let mut has_hull = false;
     for entry in entry_points {
         match module[entry].stage() {
@@ -71,7 +71,7 @@ pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
         Box::new(state::State::new(entry, options))
     })?;
 
-    for entry in module.entry_points().collect::<Vec<_>>() {
+    for entry in module.entry_points().collect::<Functions>() {
         fragment::settle_modes(module, entry);
         check_mesh_memory(module, entry)?;
         if let Some(entry_point) = &mut module[entry].entry_point

@@ -1,7 +1,7 @@
 //! HLSL's answers to the shader IO driver.
 
 use orchil_core_ir::{
-    AddressSpace, Attributes, Builder, Builtin, Member, Stage, TypeId, Types, ValueId,
+    AddressSpace, Attributes, Builder, Builtin, Member, Stage, TypeId, Types, ValueId, join_name,
 };
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::{
@@ -57,12 +57,12 @@ impl<'s> State<'s> {
             (Direction::Output, Group::Primitives) => (&self.output_layout, "primitives"),
             (Direction::Output, _) => (&self.output_layout, "outputs"),
         };
-        let name = [hull::shader_name(&self.entry), "_", suffix].concat();
+        let name = join_name(&[hull::shader_name(&self.entry), "_", suffix]);
         let name = match group {
-            Group::Stream(stream) if stream > 0 => format!("{name}{stream}"),
+            Group::Stream(stream) if stream > 0 => format!("{name}{stream}").into(),
             _ => name,
         };
-        layout.structure(types, group, name.into())
+        layout.structure(types, group, name)
     }
 
     fn parameter(&self, b: &Builder<'_>, role: Role) -> Option<ValueId> {
@@ -78,10 +78,11 @@ impl<'s> State<'s> {
         }
         let holder = self.parameter(b, Role::Inputs(group));
         let holder = holder.expect("each group of inputs has a parameter");
-        b.access(
-            holder,
-            vertex.into_iter().chain([self.input_layout.member(field)]),
-        )
+        let member = self.input_layout.member(field);
+        match vertex {
+            Some(vertex) => b.access(holder, [vertex, member]),
+            None => b.access(holder, [member]),
+        }
     }
 
     /// A builtin input as Direct3D gives it.
@@ -98,8 +99,8 @@ impl<'s> State<'s> {
     /// The struct of a group of outputs, from the pieces that are set.
     fn take_outputs(&mut self, b: &mut Builder<'_>, group: Group, ty: TypeId) -> ValueId {
         let fields = self.output_layout.range(group);
-        let members = fields.map(|field| self.output_layout.join(b, field, &self.pieces));
-        let members: SmallVec<[ValueId; 8]> = members.collect();
+        let mut members = SmallVec::<[ValueId; 8]>::new();
+        fields.for_each(|field| members.push(self.output_layout.join(b, field, &self.pieces)));
         self.pieces.clear();
         let outputs = b.construct(ty, &members);
         b.named("outputs", outputs)

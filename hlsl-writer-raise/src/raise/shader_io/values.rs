@@ -1,7 +1,8 @@
 //! Builds an input from the fields that hold it, and takes an output apart into its fields.
 
 use orchil_core_ir::{Builder, Builtin, Scalar, TypeId, ValueId};
-use orchil_core_transform::shader_io::{Io, Varying, part_of};
+use orchil_core_transform::part_of;
+use orchil_core_transform::shader_io::{Io, Varying};
 use smallvec::SmallVec;
 
 use super::lanes;
@@ -32,7 +33,7 @@ impl Layout {
             let field = fields.position(|one| one.attributes.color == Some(colour));
             return fetch(b, field.unwrap_or(0));
         }
-        let varyings: SmallVec<[Varying; 1]> = Varying::all_of(&b.module.types, io).collect();
+        let varyings = Varying::all_of(&b.module.types, io);
         let mut values = Values::new();
         for varying in &varyings {
             let value = match self.field_of(io, varying) {
@@ -47,7 +48,10 @@ impl Layout {
             };
             values.push(value);
         }
-        assemble(b, io.ty, &mut values.into_iter())
+        match values[..] {
+            [whole] if b.ty(whole) == io.ty => whole,
+            _ => assemble(b, io.ty, &mut values.iter().copied()),
+        }
     }
 
     fn field_of(&self, io: &Io, varying: &Varying) -> Option<usize> {
@@ -90,9 +94,9 @@ impl Layout {
         if let Some(builtin) = io.attributes.builtin {
             return self.split_builtin(b, builtin, value, pieces);
         }
-        let varyings: SmallVec<[Varying; 1]> = Varying::all_of(&b.module.types, io).collect();
+        let varyings = Varying::all_of(&b.module.types, io);
         let mut varyings = varyings.iter();
-        for part in io.parts(&b.module.types) {
+        for part in &io.parts(&b.module.types) {
             let mut done = 0;
             while done < u32::from(part.ty.width())
                 && let Some(varying) = varyings.next()
@@ -143,8 +147,11 @@ impl Layout {
     /// The value of an output field. Lanes that no piece fills are zero.
     pub(super) fn join(&self, b: &mut Builder<'_>, field: usize, pieces: &[Piece]) -> ValueId {
         let ty = self.fields[field].ty;
-        let mut own: SmallVec<[&Piece; 4]> =
-            pieces.iter().filter(|one| one.field == field).collect();
+        let own = pieces.iter().filter(|one| one.field == field);
+        if let Some(whole) = own.clone().find(|piece| b.ty(piece.value) == ty) {
+            return whole.value;
+        }
+        let mut own: SmallVec<[&Piece; 4]> = own.collect();
         own.sort_by_key(|piece| piece.lane);
         let Some(vector) = ty.lanes().filter(|_| !own.is_empty()) else {
             return own

@@ -132,7 +132,7 @@ fn split(module: &mut Module, block: ValueId) -> Result<(), Error> {
             make_private(module, variable);
         }
     }
-    module.take_attributes(block);
+    module.clear_attributes(block);
     for inst in selections.steps.into_iter().chain([declaration]) {
         module.destroy(inst);
     }

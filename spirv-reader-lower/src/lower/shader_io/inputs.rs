@@ -1,13 +1,11 @@
 //! Input variables become parameters of the functions that use them, and of their callers.
 
 use orchil_core_ir::{
-    AddressSpace, AttributeFlags, Attributes, Builder, Builtin, InstFlags, Module, Op, Opcode,
-    Position, SideTable, TypeId, ValueId, ValueKind,
+    AttributeFlags, Builder, Builtin, InstFlags, Module, Op, Opcode, Position, SideTable, TypeId,
+    ValueId, ValueKind,
 };
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::{Flattened, pass_down, read_as_value};
-
-use super::variables_in;
 
 const INTERPOLATION: &[Opcode] = &[
     Opcode::InterpolateAtCentroid,
@@ -15,19 +13,24 @@ const INTERPOLATION: &[Opcode] = &[
     Opcode::InterpolateAtOffset,
 ];
 
-pub(super) fn lower(module: &mut Module) -> Result<(), Error> {
+pub(super) fn lower(module: &mut Module, variables: &[ValueId]) -> Result<(), Error> {
     let is_interpolated = interpolated_variables(module)?;
-    for variable in variables_in(module, AddressSpace::Input) {
+    for &variable in variables {
         if is_interpolated[variable] || is_volatile(module, variable) {
             continue;
         }
         read_as_value(module, variable)?;
-        let attributes = take_resolved_attributes(module, variable)?;
-        for param in pass_down(module, variable) {
-            module.set_attributes(param, attributes.clone());
-            if attributes.builtin == Some(Builtin::SampleMask) {
-                narrow_sample_mask(module, param);
+        resolve_attributes(module, variable)?;
+        let is_sample_mask = module.attributes(variable).builtin == Some(Builtin::SampleMask);
+        let params = pass_down(module, variable);
+        if let [others @ .., last] = &params[..] {
+            for &param in others {
+                module.set_attributes(param, module.attributes(variable).clone());
             }
+            module.move_attributes(variable, *last);
+        }
+        for &param in params.iter().filter(|_| is_sample_mask) {
+            narrow_sample_mask(module, param);
         }
         if let Some(declaration) = module.def(variable) {
             module.destroy(declaration);
@@ -39,17 +42,15 @@ pub(super) fn lower(module: &mut Module) -> Result<(), Error> {
 
 fn interpolated_variables(module: &Module) -> Result<SideTable<ValueId, bool>, Error> {
     let mut is_interpolated = SideTable::new();
-    if module.has_any(INTERPOLATION) {
-        for inst in module.find(|op| INTERPOLATION.contains(&op.code())) {
-            let root = module.root_of(module.operand(inst, 0));
-            if !module.is_module_scope(root) {
-                return Err(Error::unsupported(
-                    "interpolating an input that was passed as a pointer",
-                    "inline the function, as `spirv-opt -O` does",
-                ));
-            }
-            is_interpolated[root] = true;
+    for inst in module.find_codes(INTERPOLATION) {
+        let root = module.root_of(module.operand(inst, 0));
+        if !module.is_module_scope(root) {
+            return Err(Error::unsupported(
+                "interpolating an input that was passed as a pointer",
+                "inline the function, as `spirv-opt -O` does",
+            ));
         }
+        is_interpolated[root] = true;
     }
     Ok(is_interpolated)
 }
@@ -67,21 +68,20 @@ fn is_volatile(module: &Module, variable: ValueId) -> bool {
             || uses.any(|user| module.flags(user.inst).contains(InstFlags::VOLATILE)))
 }
 
-/// The attributes of a variable, with locations and interpolation stated on each member.
-fn take_resolved_attributes(module: &mut Module, value: ValueId) -> Result<Attributes, Error> {
-    let mut attributes = module.take_attributes(value);
+/// States the locations and interpolation of a struct on each of its members.
+fn resolve_attributes(module: &mut Module, value: ValueId) -> Result<(), Error> {
     let types = &module.types;
     let ty = types.innermost(module.ty(value));
     if types.as_struct(ty).is_none() {
-        return Ok(attributes);
+        return Ok(());
     }
-    let resolved = Flattened::new(types, None, ty, &attributes)?.attributes(types);
-    if ty == module.ty(value) {
-        return Ok(resolved);
+    let resolved = Flattened::new(types, None, ty, module.attributes(value))?.attributes(types);
+    match ty == module.ty(value) {
+        true => module.set_attributes(value, resolved),
+        // An array keeps its own attributes, which say what its elements stand for.
+        false => module.attributes_mut(value).members = resolved.members,
     }
-    // An array keeps its own attributes, which say what its elements stand for.
-    attributes.members = resolved.members;
-    Ok(attributes)
+    Ok(())
 }
 
 /// Makes an entry point's sample mask a `u32`, and rebuilds the array at the top of the function.

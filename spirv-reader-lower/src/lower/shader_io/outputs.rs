@@ -1,23 +1,22 @@
 //! Output variables become private, and a wrapper returns their values.
 
 use orchil_core_ir::{
-    AddressSpace, Builder, Builtin, FunctionId, Module, ReferencedModuleVars, SideTable, Stage,
-    TypeId, ValueId,
+    AddressSpace, Builder, Builtin, FunctionId, Functions, Module, ReferencedModuleVars, SideTable,
+    Stage, TypeId, ValueId,
 };
-use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::{
-    Flattened, add_wrapper, copy_parameter, hand_over, move_to_space, part_of, return_outputs,
+    Flattened, add_wrapper, copy_parameter, hand_over, move_to_space, return_outputs,
 };
+use orchil_core_transform::{Error, part_of};
 
-use super::{is_in, variables_in};
-
-pub(super) fn lower(module: &mut Module) -> Result<(), Error> {
-    let variables = variables_in(module, AddressSpace::Output);
+pub(super) fn lower(module: &mut Module, variables: &[ValueId]) -> Result<(), Error> {
     if variables.is_empty() {
         return Ok(());
     }
-    let reached = ReferencedModuleVars::new(module, |one| is_in(module, one, AddressSpace::Output));
-    let (keeping, returning): (Vec<_>, Vec<_>) = module
+    let reached = ReferencedModuleVars::new(module, |one| {
+        module.space(one) == Some(AddressSpace::Output)
+    });
+    let (keeping, returning): (Functions, Functions) = module
         .entry_points()
         .partition(|&entry| module[entry].stage().is_some_and(keeps_variables));
     let mut stays = SideTable::<ValueId, bool>::new();
@@ -25,7 +24,7 @@ pub(super) fn lower(module: &mut Module) -> Result<(), Error> {
         stays[variable] = true;
     }
 
-    for entry in returning {
+    for &entry in &returning {
         let outputs = reached.of(entry);
         if outputs.iter().any(|&variable| stays[variable]) {
             return Err(Error::unsupported(
@@ -38,7 +37,7 @@ pub(super) fn lower(module: &mut Module) -> Result<(), Error> {
             wrap(module, entry, outputs)?;
         }
     }
-    for variable in variables {
+    for &variable in variables {
         if !stays[variable] {
             make_private(module, variable);
         }
@@ -74,16 +73,15 @@ fn wrap(module: &mut Module, inner: FunctionId, outputs: &[ValueId]) -> Result<(
 
     let mut returned = Vec::with_capacity(outputs.len());
     for &variable in outputs {
-        let pointee = b.module.pointer(variable).map(|pointer| pointer.pointee);
-        let ty = b.module.types.plain(pointee.unwrap_or(TypeId::VOID));
+        let ty = b.module.types.plain(b.module.content_ty(variable));
         let (name, own) = (b.module.name(variable), b.module.attributes(variable));
-        for (io, path) in Flattened::new(&b.module.types, name, ty, own)?.members() {
-            let pointer = part_of(b, variable, path);
+        for (io, path) in Flattened::new(&b.module.types, name, ty, own)?.into_members() {
+            let pointer = part_of(b, variable, &path);
             let value = match io.is(Builtin::SampleMask) {
                 true => load_sample_mask(b, pointer, io.ty),
                 false => b.load(pointer),
             };
-            returned.push((io.clone(), value));
+            returned.push((io, value));
         }
     }
     return_outputs(b, wrapper, returned);

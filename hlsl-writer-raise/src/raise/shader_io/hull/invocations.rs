@@ -1,7 +1,8 @@
 //! Builds the two entry points, which run the invocations of a patch one after another.
 
 use orchil_core_ir::{Builder, EntryPoint, Module, TypeId, ValueId};
-use orchil_core_transform::shader_io::{copy_parameter, part_of, return_outputs};
+use orchil_core_transform::part_of;
+use orchil_core_transform::shader_io::{copy_parameter, return_outputs};
 
 use super::{Output, Patch, Private};
 

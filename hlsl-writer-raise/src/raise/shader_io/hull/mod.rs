@@ -229,7 +229,7 @@ fn last_writer_of_control_points(
         }
     }
     let callees = module.callees();
-    for function in module.post_order(phases.iter().copied()) {
+    for function in module.reached_from(phases) {
         writes[function] |= callees[function].iter().any(|&callee| writes[callee]);
     }
     phases.iter().rposition(|&phase| writes[phase]).unwrap_or(0)

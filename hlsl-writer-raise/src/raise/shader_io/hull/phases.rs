@@ -65,7 +65,7 @@ pub(super) fn split(module: &mut Module, shader: FunctionId) -> Result<Vec<Funct
 /// in order. All others go: the invocations will run one after another.
 fn raise_barriers(module: &mut Module, shader: FunctionId) -> Result<Vec<InstId>, Error> {
     let mut waits = SideTable::<FunctionId, bool>::new();
-    for function in module.post_order([shader]) {
+    for function in module.reached_from(&[shader]) {
         let mut passed = Vec::new();
         for inst in module.walk(module[function].body()) {
             match module.op(inst) {

@@ -18,7 +18,7 @@ use rustc_hash::FxHashSet;
 /// Guards the writes that these phases reach, and gives the flag, if there are any.
 pub(super) fn guard(module: &mut Module, phases: &[FunctionId]) -> Result<Option<ValueId>, Error> {
     let (mut writes, mut reads) = (Vec::new(), Vec::new());
-    for function in module.post_order(phases.iter().copied()) {
+    for function in module.reached_from(phases) {
         for inst in module.walk(module[function].body()) {
             let is_in_buffer = || {
                 let pointer = module.pointer(module.operand(inst, 0));
