@@ -118,11 +118,18 @@ pub struct Target {
     pub platform: Platform,
 }
 
+impl Target {
+    /// This version on this platform.
+    pub const fn new(version: Version, platform: Platform) -> Self {
+        Self { version, platform }
+    }
+}
+
 /// The first version that has a feature, on each platform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Since {
-    pub(crate) macos: Version,
-    pub(crate) ios: Version,
+    macos: Version,
+    ios: Version,
 }
 
 impl Since {

@@ -2,14 +2,13 @@
 
 use half::f16;
 use orchil_core_ir::{Constant, Scalar, Type, TypeId, ValueId};
-use orchil_core_transform::Error;
 use orchil_core_transform::text::{Precedence, Syntax};
 
-use super::Printer;
 use super::types::scalar_name;
+use super::{Printed, Printer};
 
 impl Printer<'_> {
-    pub(super) fn literal(&mut self, value: ValueId) -> Result<Precedence, Error> {
+    pub(super) fn literal(&mut self, value: ValueId) -> Printed {
         let ty = self.module.ty(value);
         match (self.module.constant(value), self.module.types.scalar(ty)) {
             (Some(Constant::Scalar(bits)), Some(scalar)) => Ok(self.scalar(scalar, bits)),
@@ -29,7 +28,7 @@ impl Printer<'_> {
     }
 
     /// Prints a composite from its parts. An array or struct without any is zero.
-    pub(super) fn construct(&mut self, ty: TypeId, parts: &[ValueId]) -> Result<Precedence, Error> {
+    pub(super) fn construct(&mut self, ty: TypeId, parts: &[ValueId]) -> Printed {
         self.ty(ty)?;
         if !matches!(self.module.types[ty], Type::Array(_) | Type::Struct(_)) {
             return self.call("", parts);

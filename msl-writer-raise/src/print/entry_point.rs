@@ -1,27 +1,23 @@
-//! The entry point's signature and attributes, and the module's variables, which it declares.
+//! The entry point's signature, and the module's variables, which it declares.
 
-use orchil_core_ir::{
-    AddressSpace, AttributeFlags, Attributes, Builtin, DepthMode, EntryPoint, Interpolation,
-    ModeFlags, Pointer, Sampling, Scalar, Stage, Type, TypeId, ValueId,
-};
+use orchil_core_ir::{AddressSpace, EntryPoint, ModeFlags, Pointer, Stage, Type, ValueId};
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::Direction;
 use orchil_core_transform::text::Syntax;
 
 use super::Printer;
-use crate::builtins;
-use crate::dialect::{CLIP_VARYING, CONSTANT, RASTER_ORDER_GROUP};
+use crate::dialect::{CONSTANT, RASTER_ORDER_GROUP};
 
 impl<'m> Printer<'m> {
-    fn signature(&self) -> Option<&'m EntryPoint> {
+    pub(super) fn signature(&self) -> Option<&'m EntryPoint> {
         self.module[self.entry].entry_point.as_deref()
     }
 
-    fn stage(&self) -> Stage {
+    pub(super) fn stage(&self) -> Stage {
         self.signature().map_or(Stage::Compute, |it| it.stage)
     }
 
-    fn has_mode(&self, mode: ModeFlags) -> bool {
+    pub(super) fn has_mode(&self, mode: ModeFlags) -> bool {
         self.signature()
             .is_some_and(|it| it.modes.flags.contains(mode))
     }
@@ -138,79 +134,8 @@ impl<'m> Printer<'m> {
         }
         Ok(())
     }
-
-    /// Prints the attributes of one input or output of type `ty`, with a space before them.
-    pub(super) fn io_attributes(&mut self, io: &Attributes, direction: Direction, ty: TypeId) {
-        let stage = self.stage();
-        self.code.push(" [[");
-        if let Some(builtin) = io.builtin {
-            self.builtin(builtin, io, direction);
-        } else if let Some(color) = io.color {
-            self.code.push("color(").integer(color).push(")");
-        } else if let Some(index) = io.dialect_value(&CLIP_VARYING) {
-            self.code.push("user(clip").integer(index).push(")");
-        } else {
-            let code = &mut self.code;
-            code.push(match (stage, direction) {
-                (Stage::Vertex, Direction::Input) => "attribute(",
-                (Stage::Fragment, Direction::Output) => "color(",
-                _ => "user(locn",
-            });
-            code.integer(io.location.unwrap_or(0));
-            if let Some(component) = io.component {
-                code.push("_").integer(component);
-            }
-            code.push(")");
-            if let Some(source) = io.blend_source {
-                code.push(", index(").integer(source).push(")");
-            }
-            if let (Stage::Fragment, Direction::Input, Some(lanes)) = (stage, direction, ty.lanes())
-            {
-                code.push(interpolation(io, lanes.scalar));
-            }
-        }
-        self.code.push("]]");
-    }
-
-    fn builtin(&mut self, builtin: Builtin, io: &Attributes, direction: Direction) {
-        let attribute = builtins::attribute(builtin, self.stage(), direction);
-        self.code
-            .push(attribute.map_or(builtin.name(), |it| it.text));
-        let qualifier = match (builtin, direction) {
-            (Builtin::FragDepth, _) => match self.signature().and_then(|it| it.modes.depth) {
-                Some(DepthMode::Greater) => "(greater)",
-                Some(DepthMode::Less) => "(less)",
-                _ => "(any)",
-            },
-            (Builtin::Position, Direction::Output)
-                if io.flags.contains(AttributeFlags::INVARIANT) =>
-            {
-                ", invariant"
-            }
-            (Builtin::SampleMask, Direction::Input)
-                if self.has_mode(ModeFlags::POST_DEPTH_COVERAGE) =>
-            {
-                ", post_depth_coverage"
-            }
-            _ => "",
-        };
-        self.code.push(qualifier);
-    }
 }
 
 fn is_resource(pointer: Pointer) -> bool {
     pointer.space.is_buffer() || pointer.space == AddressSpace::Handle
-}
-
-fn interpolation(io: &Attributes, scalar: Scalar) -> &'static str {
-    match (io.interpolation, io.sampling) {
-        _ if !scalar.is_float() => ", flat",
-        (Some(Interpolation::Flat), _) => ", flat",
-        (None, None) => "",
-        (None, Some(Sampling::Centroid)) => ", centroid_perspective",
-        (None, Some(_)) => ", sample_perspective",
-        (_, None) => ", center_no_perspective",
-        (_, Some(Sampling::Centroid)) => ", centroid_no_perspective",
-        (_, Some(_)) => ", sample_no_perspective",
-    }
 }

@@ -1,10 +1,12 @@
-//! Spells a raised module in MSL.
+//! Spells a raised module in MSL. A pointer is printed as the place that it points at.
 
 mod constants;
 mod declarations;
+mod dialect_ops;
 mod entry_point;
 mod expressions;
 mod functions;
+mod io_attributes;
 mod reserved_words;
 mod types;
 
@@ -13,6 +15,9 @@ use orchil_core_transform::Error;
 use orchil_core_transform::text::{Code, Conventions, Names, Operator, Precedence, Syntax};
 
 pub(crate) use reserved_words::is_reserved;
+
+/// How tightly an expression that has been printed binds.
+type Printed = Result<Precedence, Error>;
 
 /// Prints a module that [`raise`](crate::raise()) has been through.
 pub fn print(module: &Module) -> Result<String, Error> {

@@ -12,20 +12,34 @@ const SCENE: &str = "raytracing::acceleration_structure<raytracing::instancing>"
 const QUERY: &str =
     "raytracing::intersection_query<raytracing::instancing, raytracing::triangle_data>";
 
-/// What stands before and after the name of each dialect type's argument.
-static DIALECT_TYPES: [(&DialectType, &str, &str); 4] = [
-    (&PACKED, "packed_", ""),
-    (&ATOMIC, "atomic_", ""),
-    (
-        &INTERPOLANT,
-        "interpolant<",
-        ", interpolation::perspective>",
-    ),
-    (
-        &LINEAR_INTERPOLANT,
-        "interpolant<",
-        ", interpolation::no_perspective>",
-    ),
+/// What stands before and after the name of a dialect type's argument.
+struct Wrapper {
+    kind: &'static DialectType,
+    before: &'static str,
+    after: &'static str,
+}
+
+static WRAPPERS: [Wrapper; 4] = [
+    Wrapper {
+        kind: &PACKED,
+        before: "packed_",
+        after: "",
+    },
+    Wrapper {
+        kind: &ATOMIC,
+        before: "atomic_",
+        after: "",
+    },
+    Wrapper {
+        kind: &INTERPOLANT,
+        before: "interpolant<",
+        after: ", interpolation::perspective>",
+    },
+    Wrapper {
+        kind: &LINEAR_INTERPOLANT,
+        before: "interpolant<",
+        after: ", interpolation::no_perspective>",
+    },
 ];
 
 pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
@@ -91,8 +105,8 @@ impl Printer<'_> {
                 _ = code.push("raytracing::intersection_params")
             }
             Type::Dialect(kind, Some(argument)) => {
-                let row = DIALECT_TYPES.iter().find(|row| row.0 == kind);
-                let (_, before, after) = row.ok_or_else(|| unnamable(kind.name))?;
+                let row = WRAPPERS.iter().find(|row| row.kind == kind);
+                let Wrapper { before, after, .. } = row.ok_or_else(|| unnamable(kind.name))?;
                 code.push(before);
                 self.ty(argument)?;
                 self.code.push(after);

@@ -20,6 +20,8 @@ use orchil_core_ir::{Module, Type, ValueId};
 use orchil_core_transform::Error;
 use orchil_core_transform::bindings::{self, Limit, Options, Placement, Scheme, SlotClass, Target};
 
+pub(super) const BUFFER_SLOTS: u32 = 31;
+
 const METAL: Target = Target {
     scheme: Scheme::Pack,
     has_spaces: false,
@@ -28,7 +30,7 @@ const METAL: Target = Target {
     // Two buffer arguments must not alias, so a later pass makes one of those that share a slot.
     aliasing_classes: &[SlotClass::Buffer],
     limits: &[
-        Limit::new(SlotClass::Buffer, 31),
+        Limit::new(SlotClass::Buffer, BUFFER_SLOTS),
         Limit::new(SlotClass::Texture, 128),
         Limit::new(SlotClass::Sampler, 16),
     ],

@@ -13,16 +13,17 @@
 
 use std::collections::BTreeMap;
 
-use orchil_core_ir::{AttributeFlags, Binding, Builder, Module, Op, TypeId, Types, ValueId};
+use orchil_core_ir::{AddressSpace, AttributeFlags, Binding, Builder, Module, Op, ValueId};
 use orchil_core_transform::Error;
 use orchil_core_transform::bindings::SlotClass;
 
 use super::bindings::slot_class;
-use super::pointers::{pointee, pointer_like};
-use crate::dialect::{PICK, REINTERPRET};
+use super::flat_arrays::{dimensions, flat_index};
+use super::pointers::{pointee, pointer_like, variables_in, view_at_each_use};
+use crate::dialect::PICK;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
-    for var in buffers(module) {
+    for var in variables_in(module, AddressSpace::is_buffer) {
         if module.types.as_array(pointee(module, var)).is_some() {
             split_array(module, var)?;
         }
@@ -38,13 +39,8 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     shared.try_for_each(|vars| merge_aliases(module, &vars))
 }
 
-fn buffers(module: &Module) -> Vec<ValueId> {
-    let is_buffer = |&var: &ValueId| module.pointer(var).is_some_and(|it| it.space.is_buffer());
-    module.module_vars().filter(is_buffer).collect()
-}
-
 fn split_array(module: &mut Module, var: ValueId) -> Result<(), Error> {
-    let lengths = array_lengths(&module.types, pointee(module, var));
+    let lengths = dimensions(&module.types, pointee(module, var));
     let buffer = module.types.innermost(pointee(module, var));
     let Some(declaration) = module.def(var) else {
         return Ok(());
@@ -83,25 +79,6 @@ fn split_array(module: &mut Module, var: ValueId) -> Result<(), Error> {
     Ok(())
 }
 
-/// The lengths of an array of arrays, outermost first.
-pub(super) fn array_lengths(types: &Types, ty: TypeId) -> Vec<u32> {
-    let arrays = std::iter::successors(types.as_array(ty), |array| types.as_array(array.element));
-    arrays
-        .map(|array| array.length.fixed().unwrap_or(1))
-        .collect()
-}
-
-/// The position of an element among all those of an array of arrays.
-pub(super) fn flat_index(b: &mut Builder<'_>, indices: &[ValueId], lengths: &[u32]) -> ValueId {
-    let mut flat = indices[0];
-    for (&index, &length) in indices.iter().zip(lengths).skip(1) {
-        let (outer, index) = (b.convert(TypeId::U32, flat), b.convert(TypeId::U32, index));
-        let start = b.mul(outer, length);
-        flat = b.add(start, index);
-    }
-    flat
-}
-
 fn merge_aliases(module: &mut Module, vars: &[ValueId]) -> Result<(), Error> {
     let can_write = |var| module.pointer(var).is_some_and(|it| it.access.can_write());
     let writer = vars.iter().copied().find(|&var| can_write(var));
@@ -118,11 +95,7 @@ fn merge_aliases(module: &mut Module, vars: &[ValueId]) -> Result<(), Error> {
         if ty == module.ty(owner) {
             module.replace_all_uses(alias, owner);
         }
-        for user in module.uses_vec(alias) {
-            let view =
-                Builder::before(module, user.inst).typed(Op::Dialect(&REINTERPRET), ty, &[owner]);
-            module.set_operand(user.inst, user.index, view);
-        }
+        view_at_each_use(module, alias, owner, ty);
         if let Some(declaration) = module.def(alias) {
             module.destroy(declaration);
         }

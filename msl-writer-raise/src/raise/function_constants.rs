@@ -1,8 +1,8 @@
 //! Leaves only function constants and variables at program scope.
 //!
 //! A function constant cannot size an array, so those that do are fixed at their defaults.
-//! Metal allows few expressions at program scope, so what is computed from specialization constants moves into
-//! the functions that use it. Metal's compiler folds it once the constants are known.
+//! Metal allows few expressions at program scope, so what is computed from specialization constants
+//! moves into the functions that use it. Metal's compiler folds it once the constants are known.
 //!
 //! ```text
 //! %n:u32 = override 4u [@spec_id(0)]      %n:u32 = override 4u [@spec_id(0)]
@@ -12,7 +12,7 @@
 //! }                                       }
 //! ```
 
-use orchil_core_ir::{Cloner, FunctionId, InstId, Module, Op, Opcode, Position, ValueId};
+use orchil_core_ir::{Builder, Cloner, FunctionId, InstId, Module, Op, Opcode, Position, ValueId};
 use orchil_core_transform::Error;
 use orchil_core_transform::specialize::{self, Scope};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -83,7 +83,7 @@ fn move_initializers(module: &mut Module) {
         {
             module.set_operands(inst, &[]);
             let start = Position::Start(module[entry].body());
-            orchil_core_ir::Builder::new(module, start).store(var, initial);
+            Builder::new(module, start).store(var, initial);
         }
     }
 }

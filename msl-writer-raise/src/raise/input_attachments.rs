@@ -13,24 +13,15 @@ use orchil_core_ir::{
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::Io;
 
-use super::integer_wrapping::cast;
-use super::pointers::{Derived, pointee};
+use super::casts::cast;
+use super::pointers::{Derived, image_variables, pointee};
 use super::shader_io::{entry_input, share_entry_inputs};
-use super::texture_access::retype_images;
 
 pub(super) fn run(module: &mut Module, fetches: bool) -> Result<(), Error> {
     let (true, Some(entry)) = (module.has(Opcode::ImageLoad), module.entry_points().next()) else {
         return Ok(());
     };
-    let attachment = |var| {
-        let image = (module.types).as_image(module.types.innermost(pointee(module, var)))?;
-        (image.dimension == Dimension::Subpass).then_some((var, image))
-    };
-    for (var, image) in module
-        .module_vars()
-        .filter_map(attachment)
-        .collect::<Vec<_>>()
-    {
+    for (var, image) in image_variables(module, |it| it.dimension == Dimension::Subpass) {
         let derived = Derived::from(module, var);
         for user in &derived.uses {
             match fetches {
@@ -39,7 +30,7 @@ pub(super) fn run(module: &mut Module, fetches: bool) -> Result<(), Error> {
             }
         }
         let dimension = Dimension::D2;
-        retype_images(module, &derived, Image { dimension, ..image });
+        derived.retype_images(module, Image { dimension, ..image });
         if fetches {
             let definitions = derived.values.iter().filter_map(|&it| module.def(it));
             (definitions.collect::<Vec<_>>().into_iter()).for_each(|inst| module.destroy(inst));

@@ -10,6 +10,7 @@
 use orchil_core_ir::{AddressSpace, ImageUsage, Module, Opcode};
 use orchil_core_transform::Error;
 
+use super::pointers::image_behind;
 use crate::dialect::RASTER_ORDER_GROUP;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
@@ -20,15 +21,11 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         module.destroy(inst);
     }
     for var in module.module_vars().collect::<Vec<_>>() {
-        let is_writable = module.pointer(var).is_some_and(|pointer| {
-            match module
-                .types
-                .as_image(module.types.innermost(pointer.pointee))
-            {
-                Some(image) => matches!(image.usage, ImageUsage::Write | ImageUsage::ReadWrite),
-                None => pointer.space == AddressSpace::Storage && pointer.access.can_write(),
-            }
-        });
+        let is_writable = match (image_behind(module, var), module.pointer(var)) {
+            (Some(image), _) => matches!(image.usage, ImageUsage::Write | ImageUsage::ReadWrite),
+            (_, Some(it)) => it.space == AddressSpace::Storage && it.access.can_write(),
+            _ => false,
+        };
         if is_writable {
             module
                 .attributes_mut(var)

@@ -6,7 +6,11 @@ mod barriers;
 mod bindings;
 mod buffer_layouts;
 mod buffer_slots;
+mod casts;
+mod check_source;
+mod check_version;
 mod entry_name;
+mod flat_arrays;
 mod function_constants;
 mod input_attachments;
 mod integer_wrapping;
@@ -14,16 +18,17 @@ mod interlock;
 mod library_calls;
 mod loop_counters;
 mod module_vars;
+mod needs;
 mod pointers;
 mod ray_queries;
 mod shader_io;
 mod stored_types;
 mod subgroups;
-mod target_check;
 mod texture_access;
 mod textures;
 mod threadgroup_matrices;
 mod unbounded_arrays;
+mod used_types;
 mod volatile_buffers;
 
 use orchil_core_ir::{DialectValue, FunctionId, Module, Op, Pointer, Type, Types};
@@ -31,7 +36,7 @@ use orchil_core_transform::{self as shared, ComparisonType, Error, ExitRules, Po
 
 use crate::dialect::RAISED;
 use crate::{Options, Report};
-use target_check::Needs;
+use needs::Needs;
 
 /// The core ops that Metal's library lacks.
 const MISSING: Polyfills = Polyfills::INTEGER_MOD
@@ -57,16 +62,14 @@ pub fn raise(
     runner: &mut Runner<'_>,
 ) -> Result<Report, Error> {
     runner.validate_input(module)?;
-    let source_entry = target_check::entry_point(module)?;
+    let source_entry = check_source::entry_point(module)?;
     mark_raised(module, source_entry);
     let mut needs = Needs::new(options.target);
     let mut report = Report::default();
 
     raise_interface(module, options, runner)?;
-    runner.run(module, "check_source", |m| {
-        target_check::source(m, &mut needs)
-    })?;
-    let entry = target_check::entry_point(module)?;
+    runner.run(module, "check_source", |m| check_source::run(m, &mut needs))?;
+    let entry = check_source::entry_point(module)?;
 
     // Slots go only to what is still used, and the sizes buffer needs one.
     runner.run(module, "add_buffer_sizes", array_lengths::add_buffer)?;
@@ -76,16 +79,16 @@ pub fn raise(
     raise_buffers(module, runner)?;
     raise_operations(module, runner, &mut needs)?;
     raise_statements(module, runner)?;
-    // After `dead_code`, so that no function takes a variable that it has stopped using.
     runner.run(module, "threadgroup_matrices", |m| {
         threadgroup_matrices::run(m, &mut needs)
     })?;
+    // After `dead_code`, so that no function takes a variable that it has stopped using.
     runner.run(module, "module_vars", module_vars::run)?;
     runner.run(module, "entry_name", |m| {
         entry_name::run(m, entry, options.entry_name.as_deref())
     })?;
     runner.run(module, "check_version", |m| {
-        target_check::raised(m, entry, &mut needs)
+        check_version::run(m, entry, &mut needs)
     })?;
 
     let overrides = module

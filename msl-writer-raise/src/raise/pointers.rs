@@ -1,6 +1,8 @@
 //! Building and following pointers, the dialect's included.
 
-use orchil_core_ir::{Builder, Module, Op, Pointer, Type, TypeId, Use, ValueId};
+use orchil_core_ir::{
+    AddressSpace, Builder, Image, Module, Op, Pointer, Type, TypeId, Types, Use, ValueId,
+};
 
 use crate::dialect::{LANE, PACKED, REINTERPRET};
 
@@ -17,6 +19,36 @@ pub(super) fn pointee(module: &Module, value: ValueId) -> TypeId {
     module
         .pointer(value)
         .map_or(module.ty(value), |it| it.pointee)
+}
+
+/// The module's variables whose address space passes the test, to keep while editing.
+pub(super) fn variables_in(module: &Module, test: impl Fn(AddressSpace) -> bool) -> Vec<ValueId> {
+    let passes = |&var: &ValueId| module.pointer(var).is_some_and(|it| test(it.space));
+    module.module_vars().filter(passes).collect()
+}
+
+/// The image that a variable holds one or an array of.
+pub(super) fn image_behind(module: &Module, var: ValueId) -> Option<Image> {
+    let types = &module.types;
+    types.as_image(types.innermost(pointee(module, var)))
+}
+
+/// The module's variables whose images pass the test, to keep while editing.
+pub(super) fn image_variables(
+    module: &Module,
+    test: impl Fn(&Image) -> bool,
+) -> Vec<(ValueId, Image)> {
+    let with_image = |var| Some((var, image_behind(module, var).filter(&test)?));
+    module.module_vars().filter_map(with_image).collect()
+}
+
+/// Gives each user of `old` the bytes of `storage` instead, through a pointer of type `ty`.
+pub(super) fn view_at_each_use(module: &mut Module, old: ValueId, storage: ValueId, ty: TypeId) {
+    for user in module.uses_vec(old) {
+        let b = &mut Builder::before(module, user.inst);
+        let view = b.typed(Op::Dialect(&REINTERPRET), ty, &[storage]);
+        module.set_operand(user.inst, user.index, view);
+    }
 }
 
 /// A pointer to the same bytes as a `pointee`.
@@ -81,7 +113,7 @@ impl Derived {
         let mut pending = vec![var];
         while let Some(value) = pending.pop() {
             derived.values.push(value);
-            for user in module.uses_vec(value) {
+            for user in module.uses(value) {
                 let result = module.result(user.inst).filter(|&result| {
                     let is_place = matches!(
                         module.types[module.ty(result)],
@@ -96,5 +128,20 @@ impl Derived {
             }
         }
         derived
+    }
+
+    /// Changes the image type of the variable, and of all that comes of it.
+    pub(super) fn retype_images(&self, module: &mut Module, image: Image) {
+        fn replace(types: &mut Types, ty: TypeId, image: Image) -> TypeId {
+            match types[ty] {
+                Type::Image(_) => types.intern(Type::Image(image)),
+                _ => types.map_parts(ty, |types, part| replace(types, part, image)),
+            }
+        }
+        for &value in &self.values {
+            let old = module.ty(value);
+            let ty = replace(&mut module.types, old, image);
+            module.set_ty(value, ty);
+        }
     }
 }

@@ -51,8 +51,8 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
                 module.replace_inst(inst, value);
                 continue;
             }
-            Op::RayQueryCandidate(field) => getters(field)?[0],
-            Op::RayQueryCommitted(field) => getters(field)?[1],
+            Op::RayQueryCandidate(field) => getters(field)?.candidate,
+            Op::RayQueryCommitted(field) => getters(field)?.committed,
             _ => continue,
         };
         module.set_op(inst, Op::Dialect(method));
@@ -60,10 +60,15 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     Ok(())
 }
 
-/// The functions that give a field for the candidate and for the committed hit.
-fn getters(field: RayQueryField) -> Result<[&'static DialectOp; 2], Error> {
+/// The functions that give one field.
+struct Getters {
+    candidate: &'static DialectOp,
+    committed: &'static DialectOp,
+}
+
+fn getters(field: RayQueryField) -> Result<Getters, Error> {
     use RayQueryField as Field;
-    Ok(match field {
+    let [candidate, committed] = match field {
         Field::RayTMin => [&msl::MIN_DISTANCE; 2],
         Field::WorldRayOrigin => [&msl::WORLD_ORIGIN; 2],
         Field::WorldRayDirection => [&msl::WORLD_DIRECTION; 2],
@@ -85,6 +90,10 @@ fn getters(field: RayQueryField) -> Result<[&'static DialectOp; 2], Error> {
                 "Metal's queries do not tell it",
             ));
         }
+    };
+    Ok(Getters {
+        candidate,
+        committed,
     })
 }
 

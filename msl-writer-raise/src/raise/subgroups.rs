@@ -14,7 +14,7 @@ use orchil_core_transform::shader_io::Io;
 use orchil_core_transform::{Error, subgroup_polyfill};
 use smallvec::SmallVec;
 
-use super::integer_wrapping::cast;
+use super::casts::cast;
 use super::shader_io::{entry_input, share_entry_inputs};
 use crate::dialect as msl;
 

@@ -5,15 +5,12 @@
 //! %v = load %m                              %v = load (msl.reinterpret %m)
 //! ```
 
-use orchil_core_ir::{
-    AddressSpace, Builder, Module, Op, Scalar, SideTable, Type, TypeId, Types, Vector,
-};
+use orchil_core_ir::{AddressSpace, Module, Scalar, SideTable, Type, TypeId, Types, Vector};
 use orchil_core_transform::Error;
 
-use super::pointers::{pointee, pointer_like};
+use super::needs::Needs;
+use super::pointers::{pointee, pointer_like, variables_in, view_at_each_use};
 use super::stored_types::natural_size;
-use super::target_check::Needs;
-use crate::dialect::REINTERPRET;
 use crate::target::{Since, Version};
 
 /// How C++ lays a type out.
@@ -25,9 +22,7 @@ struct Shape {
 }
 
 pub(super) fn run(module: &mut Module, needs: &mut Needs) -> Result<(), Error> {
-    let is_shared =
-        |&var: &_| (module.pointer(var)).is_some_and(|it| it.space == AddressSpace::Workgroup);
-    let mut vars: Vec<_> = module.module_vars().filter(is_shared).collect();
+    let mut vars = variables_in(module, |space| space == AddressSpace::Workgroup);
     if vars.is_empty() {
         return Ok(());
     }
@@ -43,11 +38,7 @@ pub(super) fn run(module: &mut Module, needs: &mut Needs) -> Result<(), Error> {
         let words = module.types.array(word, (shape.size / unit) as u32);
         let storage = pointer_like(module, var, words);
         module.set_ty(var, storage);
-        for user in module.uses_vec(var) {
-            let view =
-                Builder::before(module, user.inst).typed(Op::Dialect(&REINTERPRET), ty, &[var]);
-            module.set_operand(user.inst, user.index, view);
-        }
+        view_at_each_use(module, var, var, ty);
     }
     Ok(())
 }

@@ -4,7 +4,7 @@
 //! %maps:ptr<handle, array<sampler>> = var      %maps:ptr<handle, array<sampler, 16>> = var
 //! ```
 
-use orchil_core_ir::{Array, Extent, Module, Op, Type};
+use orchil_core_ir::{Array, Extent, Module, Op, Type, TypeId};
 use orchil_core_transform::Error;
 use orchil_core_transform::bindings::resource_name;
 
@@ -32,7 +32,7 @@ pub(super) fn run(module: &mut Module, length: Option<u32>) -> Result<(), Error>
             if module.op(user.inst) == Op::ArrayLength
                 && module.ty(module.operand(user.inst, 0)) == open
             {
-                let length = module.number(orchil_core_ir::TypeId::U32, length.into());
+                let length = module.number(TypeId::U32, length.into());
                 module.replace_inst(user.inst, length);
             }
         }

@@ -29,7 +29,7 @@ use smallvec::SmallVec;
 pub(super) use builtin_inputs::{entry_input, share_entry_inputs};
 use fields::{Fields, Piece};
 
-use super::integer_wrapping::cast;
+use super::casts::{cast, with_scalar};
 use crate::{builtins, dialect as msl};
 
 pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
@@ -97,7 +97,9 @@ impl State<'_> {
             let member = b.access(stage_in, [self.stage_in.position(piece)]);
             let member = read(b, member);
             let value = b.swizzle(member, piece.components());
-            values.push(convert(b, piece.ty, value));
+            // Inputs that share a location may differ in signedness or width from their member.
+            let scalar = b.module.types.scalar(piece.ty).unwrap_or(Scalar::F32);
+            values.push(with_scalar(b, value, scalar));
         }
         construct(b, io.ty, &mut values.into_iter())
     }
@@ -229,7 +231,7 @@ impl ShaderIoBackendState for State<'_> {
                 continue;
             }
             let scalar = b.module.types.scalar(ty).unwrap_or(Scalar::F32);
-            let part = convert(b, piece.ty.with_scalar(scalar), part);
+            let part = with_scalar(b, part, scalar);
             if piece.ty.width() == ty.width() {
                 b.store(member, part);
                 continue;
@@ -249,14 +251,6 @@ impl ShaderIoBackendState for State<'_> {
         }
         let result = self.result(b);
         Ok(Some(b.load(result)))
-    }
-}
-
-/// Inputs that share a location may differ in signedness or width from the member that holds them.
-fn convert(b: &mut Builder<'_>, ty: TypeId, value: ValueId) -> ValueId {
-    match b.module.types.scalar(ty).is_some_and(Scalar::is_integer) {
-        true => cast(b, ty, value),
-        false => b.convert(ty, value),
     }
 }
 

@@ -5,15 +5,17 @@
 //! %c = image_sample lod %s, %uv, 2.0f      %c = msl.sample %layers, %sampler, %uv.xy, %layer, (msl.level 2.0f)
 //! ```
 
+mod queries;
+
 use orchil_core_ir::{
-    Builder, DialectOp, Dimension, Image, ImageArguments, ImageUsage, InstId, Module, Op, Opcode,
-    Scalar, Type, TypeId, ValueId,
+    Builder, DialectOp, Dimension, Image, ImageArguments, ImageUsage, Module, Op, Opcode, Scalar,
+    Type, TypeId, ValueId,
 };
 use orchil_core_transform::Error;
 use smallvec::SmallVec;
 
-use super::integer_wrapping::cast;
-use super::target_check::Needs;
+use super::casts::with_scalar;
+use super::needs::Needs;
 use crate::dialect as msl;
 use crate::target::{Since, Version};
 
@@ -57,7 +59,7 @@ pub(super) fn run(module: &mut Module, needs: &mut Needs) -> Result<(), Error> {
                 module.destroy(inst);
                 continue;
             }
-            _ => call.query(b, inst),
+            _ => queries::answer(b, inst, image, call.arguments),
         };
         module.replace_inst(inst, result);
     }
@@ -84,15 +86,7 @@ fn components(
     scalar: Scalar,
 ) -> ValueId {
     let part = b.swizzle(value, &[0, 1, 2, 3][range.start.into()..range.end.into()]);
-    converted(b, part, scalar)
-}
-
-fn converted(b: &mut Builder<'_>, value: ValueId, scalar: Scalar) -> ValueId {
-    let ty = b.ty(value).with_scalar(scalar);
-    match scalar.is_float() {
-        true => b.convert(ty, value),
-        false => cast(b, ty, value),
-    }
+    with_scalar(b, part, scalar)
 }
 
 /// The arguments that name one texel: its position, then any face and layer.
@@ -124,7 +118,7 @@ impl Call {
     }
 
     fn option(&mut self, b: &mut Builder<'_>, op: &'static DialectOp, values: &[ValueId]) {
-        let float = |&value: &ValueId| converted(b, value, Scalar::F32);
+        let float = |&value: &ValueId| with_scalar(b, value, Scalar::F32);
         let values: Arguments = values.iter().map(float).collect();
         self.arguments.push(b.op(Op::Dialect(op), &values));
     }
@@ -139,7 +133,7 @@ impl Call {
                 TypeId::U32,
                 &self.arguments[..1],
             );
-            let offset = converted(b, offset, Scalar::I32);
+            let offset = with_scalar(b, offset, Scalar::I32);
             let (offset, width) = (
                 b.convert(TypeId::F32, offset),
                 b.convert(TypeId::F32, width),
@@ -163,7 +157,7 @@ impl Call {
                     "Metal's depth textures are 2D or cubes",
                 ));
             }
-            self.arguments.push(converted(b, reference, Scalar::F32));
+            self.arguments.push(with_scalar(b, reference, Scalar::F32));
         }
         Ok(())
     }
@@ -177,7 +171,7 @@ impl Call {
         self.locate(b, source)?;
         if !self.is_1d() {
             self.choose_level(b, source);
-            let offset = source.offset.map(|it| converted(b, it, Scalar::I32));
+            let offset = source.offset.map(|it| with_scalar(b, it, Scalar::I32));
             self.arguments.extend(offset);
         }
         if source.compare.is_none() {
@@ -216,8 +210,8 @@ impl Call {
         match (source.lod, source.min_lod) {
             (Some(lod), Some(least)) => {
                 let (lod, least) = (
-                    converted(b, lod, Scalar::F32),
-                    converted(b, least, Scalar::F32),
+                    with_scalar(b, lod, Scalar::F32),
+                    with_scalar(b, least, Scalar::F32),
                 );
                 let level = b.max(lod, least);
                 self.option(b, &msl::LEVEL, &[level]);
@@ -256,7 +250,7 @@ impl Call {
         let names_channel = channel != 0 && !self.image.depth;
         let needs_offset = names_channel && self.image.dimension == Dimension::D2;
         let zero = needs_offset.then(|| b.module.zero(TypeId::vector(Scalar::I32, 2)));
-        let offset = source.offset.map(|it| converted(b, it, Scalar::I32));
+        let offset = source.offset.map(|it| with_scalar(b, it, Scalar::I32));
         self.arguments.extend(offset.or(zero));
         if names_channel {
             let channel = b.value(channel);
@@ -274,8 +268,8 @@ impl Call {
     fn address(&mut self, b: &mut Builder<'_>, source: &ImageArguments) {
         let mut address = texel_address(b, self.image, source.coordinate);
         if let Some(offset) = source.offset {
-            let offset = converted(b, offset, Scalar::I32);
-            let offset = converted(b, offset, Scalar::U32);
+            let offset = with_scalar(b, offset, Scalar::I32);
+            let offset = with_scalar(b, offset, Scalar::U32);
             address[0] = b.add(address[0], offset);
         }
         self.arguments.extend(address);
@@ -285,7 +279,7 @@ impl Call {
             .filter(|&lod| has_levels && !b.module.is_zero(lod));
         let last = source.sample.or(level);
         self.arguments
-            .extend(last.map(|it| converted(b, it, Scalar::U32)));
+            .extend(last.map(|it| with_scalar(b, it, Scalar::U32)));
     }
 
     fn read(
@@ -350,45 +344,5 @@ impl Call {
             result = b.construct(TypeId::vector(scalar, 4), &parts);
         }
         b.convert(b.ty(result).with_scalar(self.image.scalar), result)
-    }
-
-    fn query(&mut self, b: &mut Builder<'_>, inst: InstId) -> ValueId {
-        let second = b.module.operands(inst).get(1).copied();
-        let ask = |b: &mut Builder<'_>, op, ty, arguments: &[ValueId]| {
-            b.typed(Op::Dialect(op), ty, arguments)
-        };
-        let lod_type = TypeId::vector(Scalar::F32, 2);
-        match b.module.op(inst) {
-            Op::ImageLevels if self.is_1d() => b.value(1u32),
-            Op::ImageLevels => ask(b, &msl::GET_NUM_MIP_LEVELS, TypeId::U32, &self.arguments),
-            Op::ImageSamples => ask(b, &msl::GET_NUM_SAMPLES, TypeId::U32, &self.arguments),
-            Op::ImageLod if self.is_1d() => b.module.zero(lod_type),
-            Op::ImageLod => {
-                self.arguments
-                    .extend(second.map(|it| converted(b, it, Scalar::F32)));
-                let ops = [&msl::CLAMPED_LOD, &msl::UNCLAMPED_LOD];
-                let parts = ops.map(|op| ask(b, op, TypeId::F32, &self.arguments));
-                b.construct(lod_type, &parts)
-            }
-            _ => {
-                let level = second.filter(|&level| !self.is_1d() && !b.module.is_zero(level));
-                self.arguments
-                    .extend(level.map(|it| converted(b, it, Scalar::U32)));
-                let count = self.image.size_components();
-                let axes = [&msl::GET_WIDTH, &msl::GET_HEIGHT, &msl::GET_DEPTH];
-                let axes = &axes[..usize::from(count) - usize::from(self.image.arrayed)];
-                let along = |&op| ask(b, op, TypeId::U32, &self.arguments);
-                let mut parts: Arguments = axes.iter().map(along).collect();
-                if self.image.arrayed {
-                    parts.push(ask(
-                        b,
-                        &msl::GET_ARRAY_SIZE,
-                        TypeId::U32,
-                        &self.arguments[..1],
-                    ));
-                }
-                b.construct(TypeId::vector(Scalar::U32, count), &parts)
-            }
-        }
     }
 }

@@ -1,0 +1,150 @@
+//! Refuses what the chosen version of Metal lacks. It comes last, so that it sees what the other
+//! passes have made. It changes nothing.
+
+use orchil_core_ir::{
+    AddressSpace, Attributes, Builtin, FunctionId, Image, ImageUsage, InstId, ModeFlags, Module,
+    Op, Opcode, Stage, Type, TypeId,
+};
+use orchil_core_transform::Error;
+use orchil_core_transform::shader_io::Direction;
+
+use super::needs::Needs;
+use super::used_types::each_used_type;
+use crate::target::{Since, Version};
+use crate::{builtins, dialect};
+
+const LONG_INTEGERS: Since = Since::both(Version::V2_2);
+const LONG_INTEGERS_IN_BUFFERS: Since = Since::both(Version::V2_3);
+const FLOAT_ATOMICS: Since = Since::both(Version::V3_0);
+const MULTISAMPLED_ARRAYS: Since = Since::new(Version::V2_1, Version::V2_3);
+const WRITABLE_TEXTURE_ARRAYS: Since = Since::new(Version::V2_1, Version::V2_2);
+const FRAMEBUFFER_FETCH: Since = Since::new(Version::V2_3, Version::V2_1);
+const POST_DEPTH_COVERAGE: Since = Since::new(Version::V2_3, Version::V2_1);
+const HELPER_QUERY: Since = Since::new(Version::V2_1, Version::V2_3);
+const SIMD_VOTES: Since = Since::new(Version::V2_1, Version::V2_2);
+
+const MAY_NEED_A_VERSION: &[Opcode] = &[
+    Opcode::Dialect,
+    Opcode::SubgroupElect,
+    Opcode::SubgroupAll,
+    Opcode::SubgroupAny,
+    Opcode::IsHelper,
+];
+
+pub(super) fn run(module: &Module, entry: FunctionId, needs: &mut Needs) -> Result<(), Error> {
+    let Some(entry_point) = module[entry].entry_point.as_deref() else {
+        return Ok(());
+    };
+    let stage = entry_point.stage;
+    each_used_type(module, |ty, is_in_buffer| {
+        check_type(module, ty, is_in_buffer, needs)
+    })?;
+    for inst in module.find_codes(MAY_NEED_A_VERSION) {
+        check_op(module, inst, stage, needs)?;
+    }
+    let inputs = || module.params(entry).iter().map(|&it| module.attributes(it));
+    let has = |builtin| inputs().any(|input| input.builtin == Some(builtin));
+    for input in inputs() {
+        check_io(input, stage, Direction::Input, needs)?;
+    }
+    if has(Builtin::BaryCoord) && has(Builtin::BaryCoordNoPerspective) {
+        let feature = "barycentrics both with and without perspective";
+        return Err(Error::unsupported(
+            feature,
+            "a Metal function takes only one kind",
+        ));
+    }
+    if has(Builtin::SampleMask)
+        && entry_point
+            .modes
+            .flags
+            .contains(ModeFlags::POST_DEPTH_COVERAGE)
+    {
+        needs.require(POST_DEPTH_COVERAGE, "post-depth coverage")?;
+    }
+    let mut outputs = entry_point.output.members.iter();
+    outputs.try_for_each(|output| check_io(output, stage, Direction::Output, needs))
+}
+
+fn check_type(
+    module: &Module,
+    ty: TypeId,
+    is_in_buffer: bool,
+    needs: &mut Needs,
+) -> Result<(), Error> {
+    let types = &module.types;
+    let is_long = types.scalar(ty).is_some_and(|scalar| scalar.bits() == 64);
+    let is_writable =
+        |image: Image| matches!(image.usage, ImageUsage::Write | ImageUsage::ReadWrite);
+    match types[ty] {
+        _ if is_long && is_in_buffer => {
+            needs.require(LONG_INTEGERS_IN_BUFFERS, "a 64-bit integer in a buffer")
+        }
+        _ if is_long => needs.require(LONG_INTEGERS, "a 64-bit integer or a subgroup ballot"),
+        Type::Dialect(kind, Some(TypeId::F32)) if kind == &dialect::ATOMIC => {
+            needs.require(FLOAT_ATOMICS, "a float atomic")
+        }
+        Type::AccelerationStructure | Type::RayQuery => needs.require(dialect::RAYS, "a ray query"),
+        Type::Image(image) if image.multisampled && image.arrayed => {
+            needs.require(MULTISAMPLED_ARRAYS, "a multisampled image with layers")
+        }
+        Type::Array(array) if types.as_image(array.element).is_some_and(is_writable) => {
+            needs.require(WRITABLE_TEXTURE_ARRAYS, "an array of writable images")
+        }
+        Type::Array(array) if types.as_array(array.element).is_some() && is_handle(module, ty) => {
+            let feature = "an array of arrays of images or samplers";
+            Err(Error::unsupported(feature, "Metal's have one dimension"))
+        }
+        Type::Pointer(pointer) if pointer.space == AddressSpace::Texel => Err(Error::unsupported(
+            "a texel pointer outside an atomic",
+            "use image loads and stores",
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn is_handle(module: &Module, ty: TypeId) -> bool {
+    let element = module.types.innermost(ty);
+    matches!(module.types[element], Type::Image(_) | Type::Sampler(_))
+}
+
+fn check_op(module: &Module, inst: InstId, stage: Stage, needs: &mut Needs) -> Result<(), Error> {
+    let op = module.op(inst);
+    let (since, name) = match op {
+        Op::Dialect(op) => match dialect::spelling(op) {
+            Some(spelling) => (spelling.since, spelling.name),
+            None => return Ok(()),
+        },
+        Op::SubgroupElect => (SIMD_VOTES, "simd_is_first"),
+        Op::SubgroupAll => (SIMD_VOTES, "simd_all"),
+        Op::SubgroupAny => (SIMD_VOTES, "simd_any"),
+        Op::IsHelper => (HELPER_QUERY, "simd_is_helper_thread"),
+        _ => return Ok(()),
+    };
+    if stage == Stage::Vertex && (name.starts_with("simd_") || name.starts_with("quad_")) {
+        let feature = "a subgroup operation in a vertex shader";
+        return Err(Error::unsupported(
+            feature,
+            "Metal has them in kernels and fragment functions",
+        ));
+    }
+    needs.require(since, format_args!("the function `{name}`"))
+}
+
+fn check_io(
+    io: &Attributes,
+    stage: Stage,
+    direction: Direction,
+    needs: &mut Needs,
+) -> Result<(), Error> {
+    if io.color.is_some() {
+        needs.require(FRAMEBUFFER_FETCH, "framebuffer fetch")?;
+    }
+    let Some(builtin) = io.builtin else {
+        return Ok(());
+    };
+    match builtins::attribute(builtin, stage, direction) {
+        Some(attribute) => needs.require(attribute.since, format_args!("the builtin `{builtin}`")),
+        None => Err(builtins::lacks(builtin, stage)),
+    }
+}
