@@ -10,9 +10,11 @@ use super::{Printed, Printer};
 pub(super) fn plain_operator(module: &Module, inst: InstId) -> Option<Operator> {
     let operator = Operator::of(module, inst)?;
     let ty = module.ty(module.result(inst)?);
-    let is_float = module.types.scalar(ty).is_some_and(Scalar::is_float);
-    let is_promoted = (ty.as_scalar()).is_some_and(|it| it.is_integer() && it.bits() < 32);
-    let is_fmod = is_float && module.op(inst) == Op::Rem;
+    let Some(lanes) = ty.lanes() else {
+        return Some(operator);
+    };
+    let is_promoted = lanes.width == 1 && lanes.scalar.is_integer() && lanes.scalar.bits() < 32;
+    let is_fmod = lanes.scalar.is_float() && module.op(inst) == Op::Rem;
     (!is_promoted && !is_fmod).then_some(operator)
 }
 
@@ -55,13 +57,16 @@ impl Printer<'_> {
                 }?;
                 self.close()
             }
-            (op, operands) => match (
-                Operator::of(module, inst),
-                library_function(op, module.types.scalar(ty)),
-            ) {
-                (Some(operator), _) if is_integer(ty) => self.narrowed(ty, operator, operands),
-                (_, Some(function)) => self.call(function, operands),
-                _ => self.common_expression(inst),
+            (Op::Load | Op::Access | Op::Swizzle(_), _) => self.common_expression(inst),
+            (_, operands)
+                if is_integer(ty)
+                    && let Some(operator) = Operator::of(module, inst) =>
+            {
+                self.narrowed(ty, operator, operands)
+            }
+            (op, operands) => match library_function(op, module.types.scalar(ty)) {
+                Some(function) => self.call(function, operands),
+                None => self.common_expression(inst),
             },
         }
     }

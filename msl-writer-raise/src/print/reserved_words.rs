@@ -91,12 +91,18 @@ pub(crate) fn is_reserved(name: &str) -> bool {
     WORDS.contains(name)
         || matches!(name.as_bytes(), [b'_', b'A'..=b'Z', ..])
         || is_numeric_type(name)
-        || PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+        || PREFIXES.iter().any(|prefix| after(name, prefix).is_some())
+}
+
+/// The rest of a name that has this prefix. The first byte rules most out, far more cheaply.
+fn after<'n>(name: &'n str, prefix: &str) -> Option<&'n str> {
+    let may_match = name.as_bytes().first() == prefix.as_bytes().first();
+    may_match.then(|| name.strip_prefix(prefix))?
 }
 
 fn is_numeric_type(name: &str) -> bool {
     let name = name.strip_prefix("packed_").unwrap_or(name);
-    let mut shapes = SCALARS.iter().filter_map(|it| name.strip_prefix(it));
+    let mut shapes = SCALARS.iter().filter_map(|it| after(name, it));
     shapes.any(|shape| {
         matches!(
             shape.as_bytes(),

@@ -50,7 +50,7 @@ fn redirect(
         for user in module.uses_vec(pointer) {
             let inst = user.inst;
             if let (Op::Access | Op::Let, Some(result)) = (module.op(inst), module.result(inst)) {
-                let mut longer = indices.clone();
+                let mut longer = Indices::from_slice(&indices);
                 longer.extend_from_slice(&module.operands(inst)[1..]);
                 pending.push((result, longer));
                 chains.push(inst);
@@ -69,7 +69,17 @@ fn redirect(
 }
 
 fn rewrite(b: &mut Builder<'_>, inst: InstId, place: Place<'_>) -> Result<(), Error> {
+    let is_direct = |value| matches!(place.transfer(b, b.ty(value)), Transfer::Direct);
+    let keeps_instruction = match (b.module.op(inst), b.module.result(inst)) {
+        (Op::Load, Some(result)) => is_direct(result),
+        (Op::Store, _) => is_direct(b.module.operand(inst, 1)),
+        (op, _) => matches!(op, Op::Atomic(_)),
+    };
     match (b.module.op(inst), b.module.result(inst)) {
+        _ if keeps_instruction => {
+            let pointer = place.pointer(b);
+            b.module.set_operand(inst, 0, pointer);
+        }
         (Op::Load, Some(result)) => {
             let value = place.load(b, b.ty(result));
             b.module.replace_inst(inst, value);
@@ -77,10 +87,6 @@ fn rewrite(b: &mut Builder<'_>, inst: InstId, place: Place<'_>) -> Result<(), Er
         (Op::Store, _) => {
             place.store(b, b.module.operand(inst, 1));
             b.module.destroy(inst);
-        }
-        (Op::Atomic(_), _) => {
-            let pointer = place.pointer(b);
-            b.module.set_operand(inst, 0, pointer);
         }
         (op, _) => {
             let feature = format!("`{}` on a pointer into a buffer", op.name());

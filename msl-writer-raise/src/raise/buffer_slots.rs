@@ -11,9 +11,7 @@
 //!                                             %p = access %light, 0u
 //! ```
 
-use std::collections::BTreeMap;
-
-use orchil_core_ir::{AddressSpace, AttributeFlags, Binding, Builder, Module, Op, ValueId};
+use orchil_core_ir::{AddressSpace, AttributeFlags, Builder, Module, Op, ValueId};
 use orchil_core_transform::Error;
 use orchil_core_transform::bindings::SlotClass;
 
@@ -28,15 +26,16 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
             split_array(module, var)?;
         }
     }
-    let mut slots = BTreeMap::<Binding, Vec<ValueId>>::new();
     let takes_buffer_slot = |&var: &ValueId| slot_class(module, var) == Some(SlotClass::Buffer);
-    for var in module.module_vars().filter(takes_buffer_slot) {
-        if let Some(binding) = module.attributes(var).binding {
-            slots.entry(binding).or_default().push(var);
-        }
-    }
-    let mut shared = slots.into_values().filter(|vars| vars.len() > 1);
-    shared.try_for_each(|vars| merge_aliases(module, &vars))
+    let mut vars: Vec<ValueId> = module.module_vars().filter(takes_buffer_slot).collect();
+    let slot = |var: &ValueId| module.attributes(*var).binding;
+    vars.retain(|var| slot(var).is_some());
+    vars.sort_by_key(slot);
+    let slots = vars.chunk_by(|a, b| slot(a) == slot(b));
+    let shared: Vec<&[ValueId]> = slots.filter(|vars| vars.len() > 1).collect();
+    shared
+        .iter()
+        .try_for_each(|vars| merge_aliases(module, vars))
 }
 
 fn split_array(module: &mut Module, var: ValueId) -> Result<(), Error> {

@@ -21,7 +21,11 @@ pub(super) fn run(module: &mut Module, fetches: bool) -> Result<(), Error> {
     let (true, Some(entry)) = (module.has(Opcode::ImageLoad), module.entry_points().next()) else {
         return Ok(());
     };
-    for (var, image) in image_variables(module, |it| it.dimension == Dimension::Subpass) {
+    let attachments = image_variables(module, |it| it.dimension == Dimension::Subpass);
+    if attachments.is_empty() {
+        return Ok(());
+    }
+    for (var, image) in attachments {
         let derived = Derived::from(module, var);
         for user in &derived.uses {
             match fetches {

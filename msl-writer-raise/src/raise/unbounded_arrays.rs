@@ -11,11 +11,12 @@ use orchil_core_transform::bindings::resource_name;
 use super::pointers::{Derived, pointee, pointer_like};
 
 pub(super) fn run(module: &mut Module, length: Option<u32>) -> Result<(), Error> {
-    for var in module.module_vars().collect::<Vec<_>>() {
-        let array = module.types.as_array(pointee(module, var));
-        let Some(array) = array.filter(|array| array.length == Extent::Open) else {
-            continue;
-        };
+    let unbounded = |var| {
+        let array = module.types.as_array(pointee(module, var))?;
+        (array.length == Extent::Open).then_some((var, array))
+    };
+    let arrays: Vec<_> = module.module_vars().filter_map(unbounded).collect();
+    for (var, array) in arrays {
         let Some(length) = length.filter(|&length| length > 0) else {
             let (name, place) = (resource_name(module, var), module.attributes(var).binding);
             let which = match name.is_empty() {

@@ -106,9 +106,9 @@ impl<'o> Fields<'o> {
         ty: TypeId,
         attributes: Attributes,
     ) -> &mut Field {
-        let suffix = |name: String, index| format!("{name}_{index}");
+        let suffix = |name: Name, index| format!("{name}_{index}").into();
         self.fields.entry(key).or_insert_with(|| Field {
-            name: path.iter().fold(io.name.to_string(), suffix).into(),
+            name: path.iter().fold(io.name.clone(), suffix),
             ty,
             attributes,
             is_interpolant: io.is_interpolant,
@@ -215,7 +215,8 @@ impl<'o> Fields<'o> {
 
     /// The struct and its attributes, unless it would be empty.
     pub(super) fn finish(&mut self, types: &mut Types, name: String) -> Option<Returned> {
-        let (mut members, mut attributes) = (Vec::new(), Vec::new());
+        let mut members = Vec::with_capacity(self.fields.len());
+        let mut attributes = Vec::with_capacity(self.fields.len());
         for (position, field) in (0..).zip(self.fields.values_mut()) {
             field.position = position;
             let ty = match (field.is_interpolant, field.attributes.interpolation) {

@@ -150,7 +150,7 @@ impl ShaderIoBackendState for State<'_> {
     }
 
     fn finalize_inputs(&mut self, b: &mut Builder<'_>) -> Result<Vec<Parameter>, Error> {
-        let name = format!("{}_inputs", self.entry.name);
+        let name = [&self.entry.name, "_inputs"].concat();
         let stage_in = self.stage_in.finish(&mut b.module.types, name);
         let parameter = |Returned { ty, attributes }| Parameter {
             name: "in".into(),
@@ -166,7 +166,7 @@ impl ShaderIoBackendState for State<'_> {
             let position = Io::builtin(Builtin::Position, TypeId::vector(Scalar::F32, 4));
             self.returned.add_builtin(&b.module.types, &position);
         }
-        let name = format!("{}_outputs", self.entry.name);
+        let name = [&self.entry.name, "_outputs"].concat();
         Ok(self.returned.finish(&mut b.module.types, name))
     }
 
