@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use orchil_core_ir::eval::{Lanes, Operand, Value, evaluate};
+use orchil_core_ir::eval::Operand;
 use orchil_core_ir::{
-    AddressSpace, Builtin, ExtentKey, FunctionId, InstId, Module, Op, SideTable, Stage, TypeId,
-    ValueId,
+    AddressSpace, Builtin, FunctionId, Module, Op, SideTable, Stage, TypeId, ValueId,
 };
 
 use crate::control::{Invocation, Shared};
 use crate::interface::variables;
 use crate::layout::{Layouts, flatten};
 use crate::memory::Memory;
+use crate::specialization::specialize;
 use crate::subgroups::Lane;
 use crate::{Error, Inputs, Interface, Outputs, Port, Resource, workgroup};
 
@@ -43,7 +43,7 @@ pub fn run(module: &Module, entry: FunctionId, inputs: &Inputs) -> Result<Output
         inputs,
         interface: Interface::of(module, entry),
         input_variables: variables(module, entry, AddressSpace::Input),
-        workgroup_size: size.map(|axes| axes.map(|it| it.unwrap_or(1))),
+        workgroup_size: size.map_or([1; 3], |axes| axes.map(|it| it.unwrap_or(1))),
     };
     let mut outputs = Outputs::default();
     if point.stage == Stage::Compute {
@@ -63,39 +63,6 @@ pub fn run(module: &Module, entry: FunctionId, inputs: &Inputs) -> Result<Output
     outputs.textures = memory.textures;
     outputs.undefined = undefined;
     Ok(outputs)
-}
-
-/// Gives each specialization constant its value, and works out the extents, which memory needs.
-fn specialize(
-    module: &Module,
-    inputs: &Inputs,
-    constants: &mut SideTable<ValueId, Operand>,
-) -> BTreeMap<ExtentKey, u32> {
-    let mut extents = BTreeMap::new();
-    let mut settle = |inst: InstId| {
-        let known = |&it: &ValueId| constants[it].data().cloned().or(module.constant_value(it));
-        let operands: Option<Vec<Value>> = module.operands(inst).iter().map(known).collect();
-        let operands = operands?;
-        if let Op::Extent(key) = module.op(inst) {
-            extents.insert(key, operands.first()?.lanes()?.bits(0) as u32);
-        }
-        let result = module.result(inst)?;
-        let id = module.attributes(result).spec_id;
-        constants[result] = match (module.op(inst), id.and_then(|id| inputs.constants.get(&id))) {
-            (Op::Override, Some(&bits)) => {
-                Lanes::single(module.ty(result).as_scalar()?, bits).into()
-            }
-            (Op::Override, None) => operands.first()?.clone().into(),
-            (op, _) => evaluate(op, module.ty(result), &operands)?.value.into(),
-        };
-        Some(())
-    };
-    for inst in module.insts(module.root()) {
-        if module.op(inst) != Op::Var {
-            settle(inst);
-        }
-    }
-    extents
 }
 
 /// Every position below `size`, with x varying fastest.
@@ -119,7 +86,8 @@ struct Dispatch<'m> {
     inputs: &'m Inputs,
     interface: Interface,
     input_variables: Vec<ValueId>,
-    workgroup_size: Option<[u32; 3]>,
+    /// One invocation for a vertex or a fragment.
+    workgroup_size: [u32; 3],
 }
 
 /// Which invocation of a dispatch it is.
@@ -135,10 +103,7 @@ impl Dispatch<'_> {
         self.shared.spend_step()?;
         self.shared.memory.clear();
         let mut invocations = Vec::new();
-        for local in grid(
-            self.workgroup_size.unwrap_or([1; 3]),
-            self.inputs.is_reversed,
-        ) {
+        for local in grid(self.workgroup_size, self.inputs.is_reversed) {
             let invocation = self.start(Identity { workgroup, local }, invocations.first())?;
             invocations.push(invocation);
         }
@@ -202,7 +167,7 @@ impl Dispatch<'_> {
     }
 
     fn local_index(&self, [x, y, z]: [u32; 3]) -> u32 {
-        let [width, height, _] = self.workgroup_size.unwrap_or([1; 3]);
+        let [width, height, _] = self.workgroup_size;
         let row = z.wrapping_mul(height).wrapping_add(y);
         row.wrapping_mul(width).wrapping_add(x)
     }
@@ -229,7 +194,7 @@ impl Dispatch<'_> {
     /// One component of a builtin that follows from which invocation it is.
     fn builtin(&self, builtin: Builtin, index: u32, identity: Identity) -> Option<u32> {
         let (Identity { workgroup, local }, lane) = (identity, self.lane(identity));
-        let (size, axis) = (self.workgroup_size.unwrap_or([1; 3]), index as usize % 3);
+        let (size, axis) = (self.workgroup_size, index as usize % 3);
         Some(match builtin {
             Builtin::NumWorkgroups => self.inputs.workgroups[axis],
             Builtin::WorkgroupId => workgroup[axis],

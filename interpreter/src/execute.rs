@@ -12,11 +12,30 @@ use crate::subgroups::{Lane, Request, is_subgroup_op};
 /// Whether the interpreter runs this core op.
 pub fn can_run(opcode: Opcode) -> bool {
     use Opcode::*;
-    let is_between = |first, last| (first..=last).contains(&opcode);
-    !(is_between(ReportIntersection, RayQueryProceed)
-        || is_between(BeginInterlock, RayQueryGenerate)
-        || is_between(ReadClock, RayQueryCommitted)
-        || matches!(opcode, ImageLod | TexelsResident))
+    !matches!(
+        opcode,
+        ImageLod
+            | TexelsResident
+            | ReadClock
+            | BeginInterlock
+            | EndInterlock
+            | EmitVertex
+            | EndPrimitive
+            | SetMeshOutputs
+            | EmitMeshTasks
+            | TraceRay
+            | ExecuteCallable
+            | ReportIntersection
+            | IgnoreIntersection
+            | TerminateRay
+            | RayQueryInitialize
+            | RayQueryProceed
+            | RayQueryTerminate
+            | RayQueryConfirm
+            | RayQueryGenerate
+            | RayQueryCandidate
+            | RayQueryCommitted
+    )
 }
 
 /// What an op can change about its invocation.
@@ -52,6 +71,9 @@ impl Machine for Executor<'_, '_> {
             (Op::Demote, _) => {
                 self.status.is_helper = true;
                 Some(Operand::Void)
+            }
+            (Op::Barrier(barrier), _) if barrier.execution == Scope::Subgroup => {
+                self.with_other_lanes(op, &[]).map(|_| Operand::Void)
             }
             (Op::Barrier(barrier), _) => {
                 self.status.is_at_barrier = barrier.execution >= Scope::Workgroup;

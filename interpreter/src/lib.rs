@@ -38,6 +38,8 @@
 //! - Subgroups are runs of local indices, and reconverge as early as they can. A vertex or a fragment
 //!   is alone in its subgroup.
 //! - There are no rays.
+//!
+//! With the feature `proptest`, the module `generate` makes random modules to run.
 
 mod atomics;
 mod control;
@@ -51,6 +53,7 @@ mod inputs;
 mod interface;
 mod layout;
 mod memory;
+mod specialization;
 mod subgroups;
 mod texture;
 mod workgroup;

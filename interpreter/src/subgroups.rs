@@ -1,4 +1,4 @@
-//! Subgroup ops, with maximal reconvergence.
+//! Subgroup ops and barriers, with maximal reconvergence.
 //!
 //! An invocation that meets such an op waits. Once no invocation can go on, the lanes that are
 //! earliest in the program run their op together. So lanes that have diverged meet again at the
@@ -89,6 +89,8 @@ impl Request {
         let is_true = |it: &Self| it.number(0) == Some(1);
         let mut quad = active.iter().filter(|it| it.lane.index / 4 == own / 4);
         let source = match self.op {
+            // The lanes only had to meet.
+            Op::Barrier(_) => return Some(truth(true)),
             Op::SubgroupElect => return Some(truth(first.lane.index == own)),
             Op::SubgroupAll => return Some(truth(active.iter().all(is_true))),
             Op::SubgroupAny => return Some(truth(active.iter().any(is_true))),

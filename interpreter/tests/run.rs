@@ -1,4 +1,4 @@
-//! Small shaders whose results are worked out by hand.
+//! Small shaders with known results.
 
 use orchil_core_ir::{Binding, Builtin, Stage, parse};
 use orchil_interpreter::{Error, Inputs, Outputs, Port, Resource, Texture, run};
@@ -113,6 +113,12 @@ fn a_barrier_waits_for_the_whole_workgroup() {
     let mut inputs = inputs(4);
     inputs.workgroups = [2, 1, 1];
     assert_written(compute(TILE, 2, ROTATE, &inputs), &[1, 0, 3, 2]);
+}
+
+#[test]
+fn a_subgroup_barrier_waits_for_the_other_lanes() {
+    let body = ROTATE.replace("<workgroup, workgroup>", "<subgroup, subgroup>");
+    assert_written(compute(TILE, 2, &body, &inputs(2)), &[1, 0]);
 }
 
 #[test]

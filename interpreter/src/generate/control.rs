@@ -6,8 +6,38 @@ use super::Generator;
 
 const MAX_DEPTH: u32 = 4;
 const MAX_TRIPS: u32 = 3;
-/// The range that a statement is drawn from. Common kinds have several numbers.
-pub(super) const STATEMENT_KINDS: u32 = 34;
+
+/// A kind of statement.
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Branch,
+    Loop,
+    Switch,
+    Load,
+    Store,
+    NewPointer,
+    PostIncrement,
+    Atomic,
+    Call,
+    Composite,
+    MatrixAlgebra,
+    Cast,
+    ImageAccess,
+    FragmentOp,
+    Arithmetic,
+}
+
+/// What statements are drawn from. Common kinds are listed several times.
+#[rustfmt::skip]
+pub(super) const KINDS: &[Kind] = {
+    use Kind::*;
+    &[
+        Branch, Branch, Branch, Loop, Loop, Switch, Load, Load, Load, Store, Store, Store, Store,
+        NewPointer, PostIncrement, Atomic, Call, Call, Call, Composite, Composite, MatrixAlgebra,
+        Cast, ImageAccess, ImageAccess, FragmentOp, Switch,
+        Arithmetic, Arithmetic, Arithmetic, Arithmetic, Arithmetic, Arithmetic, Arithmetic,
+    ]
+};
 
 /// A construct that the code being generated may leave.
 #[derive(Clone, Copy)]
@@ -74,25 +104,24 @@ impl Generator<'_> {
         }
         let kind = match self.random.one_in(5) {
             true => self.favourite,
-            false => self.random.below(STATEMENT_KINDS),
+            false => self.random.pick(KINDS),
         };
         match kind {
-            0..=2 if can_nest => return Some(self.branch()),
-            3 | 4 if can_nest => return Some(self.repetition()),
-            5 | 26 if can_nest => return Some(self.switch()),
-            6..=8 => self.load(),
-            9..=12 => self.store(),
-            13 => self.new_pointer(),
-            14 => self.post_increment(),
-            15 => self.atomic(),
-            16..=18 => self.call(),
-            19 | 20 => self.composite(),
-            21 => self.matrix_algebra(),
-            22 if self.random.one_in(2) => self.conversion(),
-            22 => self.bitcast(),
-            23 | 24 if !self.globals.images.is_empty() => self.image_access(),
-            25 if self.scope.stage == Some(Stage::Fragment) => self.fragment_op(),
-
+            Kind::Branch if can_nest => return Some(self.branch()),
+            Kind::Loop if can_nest => return Some(self.repetition()),
+            Kind::Switch if can_nest => return Some(self.switch()),
+            Kind::Load => self.load(),
+            Kind::Store => self.store(),
+            Kind::NewPointer => self.new_pointer(),
+            Kind::PostIncrement => self.post_increment(),
+            Kind::Atomic => self.atomic(),
+            Kind::Call => self.call(),
+            Kind::Composite => self.composite(),
+            Kind::MatrixAlgebra => self.matrix_algebra(),
+            Kind::Cast if self.random.one_in(2) => self.conversion(),
+            Kind::Cast => self.bitcast(),
+            Kind::ImageAccess if !self.globals.images.is_empty() => self.image_access(),
+            Kind::FragmentOp if self.scope.stage == Some(Stage::Fragment) => self.fragment_op(),
             _ => self.arithmetic(),
         }
         None

@@ -216,7 +216,7 @@ impl Generator<'_> {
                 && helper.cost * self.scope.repeats <= MAX_CALL_COST
                 && !(helper.has_subgroup_ops && self.scope.is_in_switch)
         });
-        let is_uncalled = |helper: &&Helper| self.module.calls(helper.function).is_empty();
+        let is_uncalled = |helper: &&Helper| !self.module.is_called(helper.function);
         let uncalled = callable.iter().rfind(is_uncalled).cloned();
         let Some(helper) = uncalled.or_else(|| self.random.choose(&callable)) else {
             return self.arithmetic();

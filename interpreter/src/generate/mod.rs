@@ -24,9 +24,11 @@
 //!
 //! Every value that nothing uses is folded into a checksum, so a wrong one shows.
 
+mod atomics;
 mod comparison;
 mod composites;
 mod control;
+mod fragment;
 mod functions;
 mod images;
 mod memory;
@@ -157,7 +159,7 @@ impl Program {
         let mut random = Random::new(seed);
         let mut generator = Generator {
             config,
-            favourite: random.below(control::STATEMENT_KINDS),
+            favourite: random.pick(control::KINDS),
             random,
             block: module.root(),
             module,
@@ -217,7 +219,7 @@ struct Generator<'c> {
     config: &'c Config,
     random: Random,
     /// The kind of statement that this module has many of, so that rare kinds meet each other.
-    favourite: u32,
+    favourite: control::Kind,
     module: Module,
     /// New instructions go at its end.
     block: BlockId,

@@ -107,7 +107,7 @@ fn all_cuts(module: &Module) -> Vec<Cut> {
 fn apply(program: &Program, cut: Cut) -> Option<Program> {
     let is_possible = match cut {
         Cut::Function(function) => {
-            program.module.calls(function).is_empty()
+            !program.module.is_called(function)
                 && program.runs.iter().any(|run| run.entry != function)
         }
         Cut::Instruction(inst, _) | Cut::Unwrap(inst, _) => program.module.is_alive(inst),
