@@ -7,6 +7,10 @@ use orchil_core_transform::text::{Precedence, Syntax};
 use super::types::scalar_name;
 use super::{Printed, Printer};
 
+/// A NaN may be an integer's bits, so only these go by the name `NAN`.
+const USUAL_NAN: u64 = 0x7fc0_0000;
+const USUAL_HALF_NAN: u64 = 0x7e00;
+
 impl Printer<'_> {
     pub(super) fn literal(&mut self, value: ValueId) -> Printed {
         let ty = self.module.ty(value);
@@ -63,12 +67,14 @@ impl Printer<'_> {
                 .push(")"),
             Scalar::F16 => match f16::from_bits(bits as u16).to_f32() {
                 number if number.is_finite() => code.float(number).push("h"),
+                number if number.is_nan() && bits != USUAL_HALF_NAN => {
+                    code.push("as_type<half>(ushort(").integer(bits).push("))")
+                }
                 number => code.push("half(").push(non_finite(number)).push(")"),
             },
             Scalar::F32 => match f32::from_bits(bits as u32) {
                 number if number.is_finite() => code.float(number).push("f"),
-                // A NaN may be an integer's bits, so only the usual one goes by its name.
-                number if number.is_nan() && bits != 0x7fc0_0000 => {
+                number if number.is_nan() && bits != USUAL_NAN => {
                     code.push("as_type<float>(").integer(bits).push("u)")
                 }
                 number => code.push(non_finite(number)),
