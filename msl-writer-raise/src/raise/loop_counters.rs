@@ -23,6 +23,7 @@ fn bounded_step(module: &Module, step: InstId) -> Option<bool> {
         || module.constant_bits(amount) != Some(1)
         || module.op(looped) != Op::Loop
         || module.blocks(looped)[1] != continuing
+        || module.parent(module.def(old)?) != Some(continuing)
     {
         return None;
     }
