@@ -1,4 +1,4 @@
-//! Raises Orchil's core IR to the Metal Shading Language, versions 2.1 to 3.1.
+//! Raises Orchil's core IR to the Metal Shading Language, versions 2.1 to 3.2.
 //!
 //! [`raise()`] rewrites a module until each instruction has a direct spelling in MSL, and
 //! [`print()`] spells it. [`write()`] does both. The module must have one entry point: a vertex,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// A version of the Metal Shading Language, from 2.1 to 3.1.
+/// A version of the Metal Shading Language, from 2.1 to 3.2. The default is 3.1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Version {
     major: u8,
@@ -23,14 +23,18 @@ impl Version {
     pub const V3_0: Self = Self { major: 3, minor: 0 };
     /// MSL 3.1: macOS 14, iOS 17.
     pub const V3_1: Self = Self { major: 3, minor: 1 };
+    /// MSL 3.2: macOS 15, iOS 18. With it the output has fences and device coherence where the
+    /// shader asks for them, which only Apple silicon has.
+    pub const V3_2: Self = Self { major: 3, minor: 2 };
 
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 7] = [
         Self::V2_1,
         Self::V2_2,
         Self::V2_3,
         Self::V2_4,
         Self::V3_0,
         Self::V3_1,
+        Self::V3_2,
     ];
 
     /// The number before the dot.

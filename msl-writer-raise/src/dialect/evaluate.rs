@@ -3,8 +3,8 @@
 use orchil_core_ir::eval::{Lanes, Machine, Operand, Reference, Value, core_op};
 pub(super) use orchil_core_ir::eval::{first_operand, no_effect};
 use orchil_core_ir::{
-    AtomicOp, Dimension, Image, ImageOperands as Has, Op, Reduction, Scalar, ScanMode,
-    SubgroupScan, Type, TypeId, evaluators,
+    AtomicOp, Barrier, Dimension, Image, ImageOperands as Has, Op, Reduction, Scalar, ScanMode,
+    Scope, Semantics, SubgroupScan, Type, TypeId, evaluators,
 };
 
 type Outcome = Option<Operand>;
@@ -38,6 +38,7 @@ evaluators! {
     min_lod = option(Has::MIN_LOD);
     component = option(Has::COMPONENT);
 
+    simdgroup_barrier = core_op(SUBGROUP_BARRIER);
     quad_broadcast = core_op(Op::QuadBroadcast);
     broadcast = core_op(Op::SubgroupBroadcast);
     broadcast_first = core_op(Op::SubgroupBroadcastFirst);
@@ -57,6 +58,12 @@ evaluators! {
     exclusive_sum = core_op(scan(Reduction::Add, ScanMode::Exclusive));
     exclusive_product = core_op(scan(Reduction::Mul, ScanMode::Exclusive));
 }
+
+const SUBGROUP_BARRIER: Op = Op::Barrier(Barrier {
+    execution: Scope::Subgroup,
+    memory: Scope::Subgroup,
+    semantics: Semantics::all(),
+});
 
 const fn scan(reduction: Reduction, mode: ScanMode) -> Op {
     Op::SubgroupScan(SubgroupScan { reduction, mode })

@@ -23,7 +23,13 @@ pub static DIALECT: Dialect = Dialect::new(
         &RAY,
         &PARAMS,
     ],
-    &[&RAISED, &CONSTANT, &CLIP_VARYING, &RASTER_ORDER_GROUP],
+    &[
+        &RAISED,
+        &COHERENT_TEXTURES,
+        &CONSTANT,
+        &CLIP_VARYING,
+        &RASTER_ORDER_GROUP,
+    ],
 );
 
 /// A vector that is aligned to its components and has no padding.
@@ -41,6 +47,9 @@ pub(crate) static PARAMS: DialectType = DialectType::new("msl.intersection_param
 
 /// An execution mode: the entry point has the form that Metal wants, which the core does not know.
 pub(crate) static RAISED: DialectAttribute = DialectAttribute::new("msl.raised");
+/// An execution mode: storage textures are coherent across the device.
+pub(crate) static COHERENT_TEXTURES: DialectAttribute =
+    DialectAttribute::new("msl.coherent_textures");
 /// On a private variable: it is never written, and stays at program scope.
 pub(crate) static CONSTANT: DialectAttribute = DialectAttribute::new("msl.constant");
 /// The varying that carries one clip distance to the fragment function.

@@ -35,6 +35,8 @@ pub(crate) enum Syntax {
     Ballot,
     /// `name(mem_flags::mem_device)`.
     Barrier,
+    /// `atomic_thread_fence(mem_flags::mem_device, memory_order_seq_cst, ` and this scope.
+    Fence(&'static str),
 }
 
 /// What the printer and the version check know about an op.
@@ -82,12 +84,15 @@ const PULL_MODEL: Since = Since::both(Version::V2_3);
 const LONG_ATOMICS: Since = Since::both(Version::V2_4);
 pub(crate) const RAYS: Since = Since::both(Version::V2_4);
 const TEXTURE_ATOMICS: Since = Since::both(Version::V3_1);
+pub(crate) const COHERENCE: Since = Since::both(Version::V3_2);
 
 ops! {
     /// A pointer to the same bytes as another type.
     REINTERPRET = "reinterpret": Cast(""), PURE, SAME_SPACE, ALWAYS => run::reinterpret;
     /// The same pointer, for a volatile access.
     VOLATILE = "volatile": Cast("volatile "), PURE, SAME_SPACE, ALWAYS => run::reinterpret;
+    /// The same pointer, for a volatile access that is coherent across the device.
+    COHERENT = "coherent": Cast("volatile coherent(device) "), PURE, SAME_SPACE, COHERENCE => run::reinterpret;
     /// An index and pointers of one type: the pointer at that index.
     PICK = "pick": Pick, PURE, OF_CHOICES, ALWAYS => run::pick;
     /// A pointer to a packed vector and an index: a pointer to that component.
@@ -100,9 +105,12 @@ ops! {
     FREXP = "frexp": Function, WRITES, SPLITS_FLOAT, ALWAYS => run::frexp;
     GET_SAMPLE_POSITION = "get_sample_position": Function, PURE, POSITION, ALWAYS => run::sample_position;
 
-    /// The operand is a constant that holds the bits of [`Semantics`](orchil_core_ir::Semantics).
+    /// The operand of a barrier or fence is a constant with the bits of [`Semantics`](orchil_core_ir::Semantics).
     THREADGROUP_BARRIER = "threadgroup_barrier": Barrier, ACTS.union(LANES), BARRIER, ALWAYS => run::barrier;
-    SIMDGROUP_BARRIER = "simdgroup_barrier": Barrier, ACTS.union(LANES), BARRIER, ALWAYS => run::no_effect;
+    SIMDGROUP_BARRIER = "simdgroup_barrier": Barrier, ACTS.union(LANES), BARRIER, ALWAYS => run::simdgroup_barrier;
+    SIMDGROUP_FENCE = "simdgroup_fence": Fence("thread_scope_simdgroup"), ACTS, BARRIER, COHERENCE => run::no_effect;
+    THREADGROUP_FENCE = "threadgroup_fence": Fence("thread_scope_threadgroup"), ACTS, BARRIER, COHERENCE => run::no_effect;
+    DEVICE_FENCE = "device_fence": Fence("thread_scope_device"), ACTS, BARRIER, COHERENCE => run::no_effect;
 
     ATOMIC_LOAD = "atomic_load_explicit": Atomic(1), ACTS, ON_ATOMIC, ALWAYS => run::atomic_load;
     ATOMIC_STORE = "atomic_store_explicit": Atomic(1), ACTS, ON_ATOMIC, ALWAYS => run::atomic_store;

@@ -80,6 +80,12 @@ impl Printer<'_> {
                 self.memory_flags(operands[0]);
                 self.close()
             }
+            Syntax::Fence(scope) => {
+                self.code.push("atomic_thread_fence(");
+                self.memory_flags(operands[0]);
+                self.code.push(", memory_order_seq_cst, ").push(scope);
+                self.close()
+            }
         }
     }
 

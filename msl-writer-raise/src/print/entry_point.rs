@@ -1,6 +1,8 @@
 //! The entry point's signature, and the module's variables, which it declares.
 
-use orchil_core_ir::{AddressSpace, EntryPoint, ModeFlags, Pointer, Stage, Type, ValueId};
+use orchil_core_ir::{
+    AddressSpace, DialectAttribute, EntryPoint, ModeFlags, Pointer, Stage, Type, ValueId,
+};
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::Direction;
 use orchil_core_transform::text::Syntax;
@@ -20,6 +22,14 @@ impl<'m> Printer<'m> {
     pub(super) fn has_mode(&self, mode: ModeFlags) -> bool {
         self.signature()
             .is_some_and(|it| it.modes.flags.contains(mode))
+    }
+
+    pub(super) fn has_dialect_mode(&self, mode: &DialectAttribute) -> bool {
+        let mut modes = self
+            .signature()
+            .into_iter()
+            .flat_map(|it| &it.modes.dialect);
+        modes.any(|it| it.attribute == mode)
     }
 
     /// The module's variables that the entry point declares, with their types.

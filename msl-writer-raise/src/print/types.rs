@@ -6,7 +6,7 @@ use orchil_core_ir::{
 use orchil_core_transform::Error;
 
 use super::Printer;
-use crate::dialect::{ATOMIC, INTERPOLANT, LINEAR_INTERPOLANT, PACKED, PARAMS};
+use crate::dialect::{ATOMIC, COHERENT_TEXTURES, INTERPOLANT, LINEAR_INTERPOLANT, PACKED, PARAMS};
 
 const SCENE: &str = "raytracing::acceleration_structure<raytracing::instancing>";
 const QUERY: &str =
@@ -140,6 +140,10 @@ impl Printer<'_> {
             ImageUsage::Write => ", access::write",
             ImageUsage::ReadWrite => ", access::read_write",
         };
+        // A texture buffer has no parameter for its coherence.
+        let is_coherent = image.usage != ImageUsage::Sampled
+            && image.dimension != Dimension::Buffer
+            && self.has_dialect_mode(&COHERENT_TEXTURES);
         let code = &mut self.code;
         code.push(if is_depth { "depth" } else { "texture" })
             .push(shape);
@@ -149,7 +153,12 @@ impl Printer<'_> {
         } else {
             image.scalar
         }));
-        code.push(access).push(">");
+        code.push(access);
+        code.push(if is_coherent {
+            ", memory_coherence_device>"
+        } else {
+            ">"
+        });
     }
 }
 

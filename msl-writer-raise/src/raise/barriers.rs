@@ -1,47 +1,36 @@
-//! Turns barriers into Metal's, and the ordering of atomics into barriers around them.
+//! Turns barriers into Metal's, and the ordering of atomics into fences around them.
 //!
 //! ```text
-//! barrier invocation, workgroup, buffer
-//! barrier workgroup, workgroup, workgroup      msl.threadgroup_barrier (buffer | workgroup)
+//! barrier<invocation, workgroup, buffer>
+//! barrier<workgroup, workgroup, workgroup>      msl.threadgroup_barrier (buffer | workgroup)
 //! ```
 //!
-//! Metal up to 3.1 has no fence that does not also wait. A fence joins an adjacent barrier if there
-//! is one, and otherwise waits for the smallest group that Metal knows, the SIMD-group.
+//! A memory barrier joins an adjacent control barrier if there is one. From MSL 3.2 on, any other is
+//! a fence, and fences around a control barrier order memory for those who do not wait at it.
+//!
+//! Earlier versions have no fence that does not also wait, and order nothing beyond a threadgroup.
+//! There a memory barrier waits for the smallest group that Metal knows, the SIMD-group, and one
+//! that can only be meant for other threadgroups is refused.
 
-use orchil_core_ir::{Builder, InstId, Module, Op, Opcode, Scope, Semantics, Stage};
+use orchil_core_ir::{
+    Barrier, Builder, DialectOp, InstId, Module, Op, Opcode, Scope, Semantics, Stage,
+};
 use orchil_core_transform::Error;
 
-use crate::dialect::{SIMDGROUP_BARRIER, THREADGROUP_BARRIER};
+use super::needs::Needs;
+use crate::dialect::{self as msl, COHERENCE};
 
-const MEMORY: Semantics = Semantics::BUFFER
-    .union(Semantics::WORKGROUP)
-    .union(Semantics::IMAGE);
+/// The memory that all threads of the device can reach.
+const DEVICE_MEMORY: Semantics = Semantics::BUFFER.union(Semantics::IMAGE);
+const MEMORY: Semantics = DEVICE_MEMORY.union(Semantics::WORKGROUP);
 
-pub(super) fn run(module: &mut Module) -> Result<(), Error> {
+pub(super) fn run(module: &mut Module, needs: &mut Needs) -> Result<(), Error> {
     if !module.has_any(&[Opcode::Barrier, Opcode::Atomic]) {
         return Ok(());
     }
     let is_kernel =
         (module.entry_points()).all(|entry| module[entry].stage() == Some(Stage::Compute));
-    let wait = |mut b: Builder<'_>, scope: Scope, semantics: Semantics| {
-        let memory = semantics & MEMORY;
-        if scope == Scope::Invocation && memory.is_empty() {
-            return Ok(());
-        }
-        if !is_kernel {
-            return Err(Error::unsupported(
-                "a barrier or an ordered atomic outside a compute shader",
-                "Metal has barriers only in kernels; use relaxed atomics or a fragment interlock",
-            ));
-        }
-        let op = match scope {
-            Scope::Invocation | Scope::Subgroup => &SIMDGROUP_BARRIER,
-            _ => &THREADGROUP_BARRIER,
-        };
-        let flags = b.value(u32::from(memory.bits()));
-        b.effect(Op::Dialect(op), &[flags]);
-        Ok(())
-    };
+    let mut raiser = Raiser { needs, is_kernel };
 
     for inst in module.find_codes(&[Opcode::Barrier]) {
         join_previous(module, inst);
@@ -49,27 +38,16 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     for inst in module.find_codes(&[Opcode::Barrier, Opcode::Atomic]) {
         match module.op(inst) {
             Op::Barrier(barrier) => {
-                wait(
-                    Builder::before(module, inst),
-                    barrier.execution,
-                    barrier.semantics,
-                )?;
+                raiser.barrier(&mut Builder::before(module, inst), barrier)?;
                 module.destroy(inst);
             }
             Op::Atomic(atomic) => {
-                if atomic.semantics.contains(Semantics::RELEASE) {
-                    wait(
-                        Builder::before(module, inst),
-                        Scope::Invocation,
-                        atomic.semantics,
-                    )?;
+                let (scope, semantics) = (atomic.scope, atomic.semantics);
+                if semantics.contains(Semantics::RELEASE) {
+                    raiser.fence(&mut Builder::before(module, inst), scope, semantics)?;
                 }
-                if atomic.semantics.contains(Semantics::ACQUIRE) {
-                    wait(
-                        Builder::after(module, inst),
-                        Scope::Invocation,
-                        atomic.semantics,
-                    )?;
+                if semantics.contains(Semantics::ACQUIRE) {
+                    raiser.fence(&mut Builder::after(module, inst), scope, semantics)?;
                 }
             }
             _ => {}
@@ -81,12 +59,94 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
 /// Makes a barrier also do the work of one that directly precedes it.
 fn join_previous(module: &mut Module, inst: InstId) {
     if let Some(previous) = module.previous_inst(inst)
-        && let (Op::Barrier(first), Op::Barrier(mut second)) =
-            (module.op(previous), module.op(inst))
+        && let (Op::Barrier(first), Op::Barrier(second)) = (module.op(previous), module.op(inst))
     {
-        second.execution = second.execution.max(first.execution);
-        second.semantics |= first.semantics;
-        module.set_op(inst, Op::Barrier(second));
+        let reach = |it: Barrier| reach(it.memory, it.semantics);
+        let joined = Barrier {
+            execution: first.execution.max(second.execution),
+            memory: reach(first).max(reach(second)),
+            semantics: first.semantics | second.semantics,
+        };
+        module.set_op(inst, Op::Barrier(joined));
         module.destroy(previous);
     }
+}
+
+/// The part of a scope that can see the memory which is ordered.
+fn reach(scope: Scope, semantics: Semantics) -> Scope {
+    if semantics.intersects(DEVICE_MEMORY) {
+        scope
+    } else if semantics.intersects(Semantics::WORKGROUP) {
+        scope.min(Scope::Workgroup)
+    } else {
+        Scope::Invocation
+    }
+}
+
+struct Raiser<'n> {
+    needs: &'n mut Needs,
+    is_kernel: bool,
+}
+
+impl Raiser<'_> {
+    fn barrier(&mut self, b: &mut Builder<'_>, barrier: Barrier) -> Result<(), Error> {
+        let Barrier {
+            memory, semantics, ..
+        } = barrier;
+        let (wait, group) = match barrier.execution {
+            Scope::Invocation => return self.fence(b, memory, semantics),
+            Scope::Subgroup => (&msl::SIMDGROUP_BARRIER, Scope::Subgroup),
+            _ => (&msl::THREADGROUP_BARRIER, Scope::Workgroup),
+        };
+        if !self.is_kernel {
+            return Err(Error::unsupported(
+                "a control barrier outside a compute shader",
+                "Metal has them only in kernels",
+            ));
+        }
+        let is_fenced = reach(memory, semantics) > group && self.needs.has(COHERENCE);
+        if is_fenced {
+            self.fence(b, memory, semantics)?;
+        }
+        emit(b, wait, semantics);
+        if is_fenced {
+            self.fence(b, memory, semantics)?;
+        }
+        Ok(())
+    }
+
+    fn fence(
+        &mut self,
+        b: &mut Builder<'_>,
+        scope: Scope,
+        mut semantics: Semantics,
+    ) -> Result<(), Error> {
+        if !self.is_kernel {
+            semantics -= Semantics::WORKGROUP;
+        }
+        let reach = reach(scope, semantics);
+        let fence = match reach {
+            Scope::Invocation => return Ok(()),
+            Scope::Subgroup => &msl::SIMDGROUP_FENCE,
+            Scope::Workgroup => &msl::THREADGROUP_FENCE,
+            _ => &msl::DEVICE_FENCE,
+        };
+        if !self.is_kernel {
+            let feature = "a memory barrier or an ordered atomic outside a compute shader";
+            self.needs.require(COHERENCE, feature)?;
+        } else if reach > Scope::Workgroup {
+            let feature = "a memory barrier or an ordered atomic of device scope";
+            self.needs.require(COHERENCE, feature)?;
+        }
+        match self.needs.has(COHERENCE) {
+            true => emit(b, fence, semantics),
+            false => emit(b, &msl::SIMDGROUP_BARRIER, semantics),
+        }
+        Ok(())
+    }
+}
+
+fn emit(b: &mut Builder<'_>, op: &'static DialectOp, semantics: Semantics) {
+    let flags = b.value(u32::from((semantics & MEMORY).bits()));
+    b.effect(Op::Dialect(op), &[flags]);
 }

@@ -18,6 +18,7 @@ use orchil_core_transform::bindings::SlotClass;
 use super::bindings::slot_class;
 use super::flat_arrays::{dimensions, flat_index};
 use super::pointers::{pointee, pointer_like, variables_in, view_at_each_use};
+use super::volatile_buffers::is_shared;
 use crate::dialect::PICK;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
@@ -82,6 +83,11 @@ fn merge_aliases(module: &mut Module, vars: &[ValueId]) -> Result<(), Error> {
     let can_write = |var| module.pointer(var).is_some_and(|it| it.access.can_write());
     let writer = vars.iter().copied().find(|&var| can_write(var));
     let owner = writer.unwrap_or(vars[0]);
+    // C++ may assume that places of different types do not overlap, but keeps volatile accesses in
+    // order. And what any of the variables promises must hold for the one that stays.
+    if writer.is_some() || vars.iter().any(|&var| is_shared(module.attributes(var))) {
+        module.attributes_mut(owner).flags |= AttributeFlags::VOLATILE;
+    }
     let space = |module: &Module, var| module.pointer(var).map(|pointer| pointer.space);
     for &alias in vars.iter().filter(|&&var| var != owner) {
         if space(module, alias) != space(module, owner) {
@@ -98,10 +104,6 @@ fn merge_aliases(module: &mut Module, vars: &[ValueId]) -> Result<(), Error> {
         if let Some(declaration) = module.def(alias) {
             module.destroy(declaration);
         }
-    }
-    // C++ may assume that places of different types do not overlap, but keeps volatile accesses in order.
-    if writer.is_some() {
-        module.attributes_mut(owner).flags |= AttributeFlags::VOLATILE;
     }
     Ok(())
 }

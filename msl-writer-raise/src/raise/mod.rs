@@ -9,6 +9,7 @@ mod buffer_slots;
 mod casts;
 mod check_source;
 mod check_version;
+mod coherent_textures;
 mod entry_name;
 mod flat_arrays;
 mod function_constants;
@@ -31,7 +32,9 @@ mod unbounded_arrays;
 mod used_types;
 mod volatile_buffers;
 
-use orchil_core_ir::{DialectValue, FunctionId, Module, Op, Pointer, Type, Types};
+use orchil_core_ir::{
+    DialectAttribute, DialectValue, FunctionId, Module, Op, Pointer, Type, Types,
+};
 use orchil_core_transform::{self as shared, ComparisonType, Error, ExitRules, Polyfills, Runner};
 
 use crate::dialect::RAISED;
@@ -63,7 +66,8 @@ pub fn raise(
 ) -> Result<Report, Error> {
     runner.validate_input(module)?;
     let source_entry = check_source::entry_point(module)?;
-    mark_raised(module, source_entry);
+    // It tells the validator that the signature and the buffers may take forms that only Metal has.
+    add_mode(module, source_entry, &RAISED);
     let mut needs = Needs::new(options.target);
     let mut report = Report::default();
 
@@ -76,7 +80,7 @@ pub fn raise(
     report.resources = runner.run(module, "bindings", |m| bindings::run(m, &options.bindings))?;
     runner.run(module, "array_lengths", array_lengths::run)?;
 
-    raise_buffers(module, runner)?;
+    raise_buffers(module, runner, &needs)?;
     raise_operations(module, runner, &mut needs)?;
     raise_statements(module, runner)?;
     runner.run(module, "threadgroup_matrices", |m| {
@@ -102,11 +106,12 @@ pub fn raise(
     Ok(report)
 }
 
-/// Tells the validator that the signature and the buffers may take forms that only Metal has.
-fn mark_raised(module: &mut Module, entry: FunctionId) {
+fn add_mode(module: &mut Module, entry: FunctionId, attribute: &'static DialectAttribute) {
     if let Some(entry_point) = &mut module[entry].entry_point {
-        let (attribute, value) = (&RAISED, 1);
-        (entry_point.modes.dialect).push(DialectValue { attribute, value });
+        (entry_point.modes.dialect).push(DialectValue {
+            attribute,
+            value: 1,
+        });
     }
 }
 
@@ -141,7 +146,7 @@ fn raise_interface(
     runner.run(module, "interlock", interlock::run)
 }
 
-fn raise_buffers(module: &mut Module, runner: &mut Runner<'_>) -> Result<(), Error> {
+fn raise_buffers(module: &mut Module, runner: &mut Runner<'_>, needs: &Needs) -> Result<(), Error> {
     let is_aggregate = |types: &Types, pointer: Pointer| {
         matches!(types[pointer.pointee], Type::Array(_) | Type::Struct(_))
     };
@@ -151,7 +156,9 @@ fn raise_buffers(module: &mut Module, runner: &mut Runner<'_>) -> Result<(), Err
     runner.run(module, "buffer_layouts", buffer_layouts::run)?;
     // It makes aliased buffers volatile.
     runner.run(module, "buffer_slots", buffer_slots::run)?;
-    runner.run(module, "volatile_buffers", volatile_buffers::run)
+    runner.run(module, "volatile_buffers", |m| {
+        volatile_buffers::run(m, needs)
+    })
 }
 
 fn raise_operations(
@@ -163,9 +170,13 @@ fn raise_operations(
     runner.run(module, "polyfill", |m| shared::polyfill(m, MISSING))?;
     runner.run(module, "ray_queries", ray_queries::run)?;
     runner.run(module, "subgroups", subgroups::run)?;
+    // It reads the flags of image ops.
+    runner.run(module, "coherent_textures", |m| {
+        coherent_textures::run(m, needs)
+    })?;
     runner.run(module, "textures", |m| textures::run(m, needs))?;
     // It reads the ordering of atomics.
-    runner.run(module, "barriers", barriers::run)?;
+    runner.run(module, "barriers", |m| barriers::run(m, needs))?;
     runner.run(module, "atomics", |m| atomics::run(m, needs.target))?;
     runner.run(module, "library_calls", library_calls::run)
 }

@@ -17,6 +17,11 @@ impl Needs {
         Self { target, lowest }
     }
 
+    /// Whether the target has a feature.
+    pub(super) fn has(&self, since: Since) -> bool {
+        since.on(self.target.platform) <= self.target.version
+    }
+
     /// Takes note of a feature, and fails if the target lacks it.
     pub(super) fn require(
         &mut self,
@@ -26,7 +31,7 @@ impl Needs {
         let Target { version, platform } = self.target;
         let needed = since.on(platform);
         self.lowest = self.lowest.max(needed);
-        match needed <= version {
+        match self.has(since) {
             true => Ok(()),
             false => Err(Error::unsupported(
                 format!("{feature} in MSL {version} for {platform}"),

@@ -1,6 +1,7 @@
 //! Makes each access to a coherent, volatile or aliased buffer a volatile access to scalars.
 //!
-//! Metal up to 3.1 has no `coherent`, and no volatile loads of matrices or packed vectors.
+//! From MSL 3.2 on the access is also `coherent(device)`. Metal has no volatile loads of matrices
+//! or packed vectors.
 //!
 //! ```text
 //! %v:vec2<u32> = load %p      %s = msl.reinterpret %p
@@ -10,54 +11,64 @@
 //! ```
 
 use orchil_core_ir::{
-    AddressSpace, AttributeFlags, Attributes, Builder, InstFlags, InstId, Module, Op, TypeId,
-    ValueId,
+    AddressSpace, AttributeFlags, Attributes, Builder, DialectOp, InstFlags, InstId, Module, Op,
+    TypeId, ValueId,
 };
 use orchil_core_transform::Error;
 use smallvec::SmallVec;
 
-use super::pointers::{Derived, addressable, component};
-use crate::dialect::{LOAD_PACKED, STORE_PACKED, VOLATILE};
+use super::needs::Needs;
+use super::pointers::{Derived, addressable, component, variables_in};
+use crate::dialect::{COHERENCE, COHERENT, LOAD_PACKED, STORE_PACKED, VOLATILE};
+
+/// The op that gives a pointer its qualifiers.
+type Qualifier = &'static DialectOp;
 
 const SHARED: InstFlags = InstFlags::VOLATILE.union(InstFlags::COHERENT);
 
-pub(super) fn run(module: &mut Module) -> Result<(), Error> {
-    let is_storage = |&var: &ValueId| {
-        let pointer = module.pointer(var);
-        pointer.is_some_and(|pointer| pointer.space == AddressSpace::Storage)
+pub(super) fn run(module: &mut Module, needs: &Needs) -> Result<(), Error> {
+    let qualifier = match needs.has(COHERENCE) {
+        true => &COHERENT,
+        false => &VOLATILE,
     };
-    let mut accesses = Vec::new();
-    for var in module.module_vars().filter(is_storage) {
-        let is_whole = is_shared(module.attributes(var));
-        let users = Derived::from(module, var).uses.into_iter();
-        let is_chosen = |&inst: &InstId| is_whole || module.flags(inst).intersects(SHARED);
-        accesses.extend(users.map(|user| user.inst).filter(is_chosen));
-    }
+    let buffers = variables_in(module, |space| space == AddressSpace::Storage).into_iter();
+    let mut accesses: Vec<_> = buffers
+        .flat_map(|var| shared_accesses(module, var))
+        .collect();
     // An access to an array of buffers is reached from each of them.
     accesses.sort_unstable();
     accesses.dedup();
     for inst in accesses {
-        split(module, inst);
+        split(module, inst, qualifier);
     }
     Ok(())
 }
 
-fn is_shared(attributes: &Attributes) -> bool {
+/// The instructions that use a resource which others may change, or must see changed.
+pub(super) fn shared_accesses(module: &Module, var: ValueId) -> impl Iterator<Item = InstId> {
+    let is_whole = is_shared(module.attributes(var));
+    let users = Derived::from(module, var).uses.into_iter();
+    let is_chosen = move |&inst: &InstId| is_whole || module.flags(inst).intersects(SHARED);
+    users.map(|user| user.inst).filter(is_chosen)
+}
+
+/// Whether a variable, or any member of it, is coherent, volatile or aliased.
+pub(super) fn is_shared(attributes: &Attributes) -> bool {
     let flags = AttributeFlags::COHERENT | AttributeFlags::VOLATILE | AttributeFlags::ALIASED;
     attributes.flags.intersects(flags) || attributes.members.iter().any(is_shared)
 }
 
-fn split(module: &mut Module, inst: InstId) {
+fn split(module: &mut Module, inst: InstId, qualifier: Qualifier) {
     let (op, operands) = (module.op(inst), module.operands_vec(inst));
     let mut b = Builder::before(module, inst);
     if let Some(result) = b.module.result(inst)
         && (op == Op::Load || op == Op::Dialect(&LOAD_PACKED))
     {
         let ty = b.ty(result);
-        let value = load(&mut b, operands[0], ty);
+        let value = load(&mut b, operands[0], ty, qualifier);
         module.replace_inst(inst, value);
     } else if op == Op::Store || op == Op::Dialect(&STORE_PACKED) {
-        store(&mut b, operands[0], operands[1]);
+        store(&mut b, operands[0], operands[1], qualifier);
         module.destroy(inst);
     }
 }
@@ -71,15 +82,15 @@ fn part(b: &mut Builder<'_>, pointer: ValueId, ty: TypeId, index: u32) -> ValueI
     }
 }
 
-fn volatile(b: &mut Builder<'_>, pointer: ValueId) -> ValueId {
+fn volatile(b: &mut Builder<'_>, pointer: ValueId, qualifier: Qualifier) -> ValueId {
     let pointer = addressable(b, pointer);
-    b.typed(Op::Dialect(&VOLATILE), b.ty(pointer), &[pointer])
+    b.typed(Op::Dialect(qualifier), b.ty(pointer), &[pointer])
 }
 
-fn load(b: &mut Builder<'_>, pointer: ValueId, ty: TypeId) -> ValueId {
+fn load(b: &mut Builder<'_>, pointer: ValueId, ty: TypeId, qualifier: Qualifier) -> ValueId {
     let types = &b.module.types;
     let (Some(count), Some(element)) = (types.element_count(ty), types.element(ty, 0)) else {
-        let pointer = volatile(b, pointer);
+        let pointer = volatile(b, pointer, qualifier);
         let inst = b.effect(Op::Load, &[pointer]);
         b.module.set_flags(inst, InstFlags::VOLATILE);
         return b.module.add_result(inst, ty);
@@ -87,20 +98,20 @@ fn load(b: &mut Builder<'_>, pointer: ValueId, ty: TypeId) -> ValueId {
     let mut parts = SmallVec::<[ValueId; 4]>::new();
     for index in 0..count {
         let part = part(b, pointer, ty, index);
-        parts.push(load(b, part, element));
+        parts.push(load(b, part, element, qualifier));
     }
     b.construct(ty, &parts)
 }
 
-fn store(b: &mut Builder<'_>, pointer: ValueId, value: ValueId) {
+fn store(b: &mut Builder<'_>, pointer: ValueId, value: ValueId, qualifier: Qualifier) {
     let ty = b.ty(value);
     let Some(count) = b.module.types.element_count(ty) else {
-        let pointer = volatile(b, pointer);
+        let pointer = volatile(b, pointer, qualifier);
         let inst = b.store(pointer, value);
         return b.module.set_flags(inst, InstFlags::VOLATILE);
     };
     for index in 0..count {
         let (part, value) = (part(b, pointer, ty, index), b.access(value, [index]));
-        store(b, part, value);
+        store(b, part, value, qualifier);
     }
 }
