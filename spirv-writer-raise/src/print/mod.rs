@@ -11,6 +11,7 @@ mod constants;
 mod control_flow;
 mod descriptors;
 mod entry_points;
+mod execution_modes;
 mod functions;
 mod image_types;
 mod images;
@@ -21,6 +22,7 @@ mod pipeline_ops;
 mod requirements;
 mod section;
 mod subgroups;
+mod synchronization;
 mod types;
 mod variables;
 
@@ -46,7 +48,7 @@ const NO_COUNTERPART: &str = "Vulkan's SPIR-V has no counterpart";
 
 type Words = SmallVec<[Word; 8]>;
 
-/// Encodes a module that [`raise`](crate::raise) has been through, in little-endian order.
+/// Encodes a module that [`raise`](crate::raise()) has been through, in little-endian order.
 pub fn print(module: &Module, options: &Options) -> Result<Vec<u8>, Error> {
     let mut printer = Printer::new(module, options);
     printer.require(Capability::Shader);

@@ -93,14 +93,11 @@ fn instruction(op: Op) -> Option<(Spv, Capability)> {
 
 /// Whether any vertex goes to a stream other than the first. Then all must name their stream.
 pub(super) fn has_streams(module: &Module) -> bool {
-    let names_later_stream = |inst| {
-        matches!(module.op(inst), Op::EmitVertex | Op::EndPrimitive)
-            && !module.is_zero(module.operand(inst, 0))
-    };
+    let names_later_stream = |&inst: &InstId| !module.is_zero(module.operand(inst, 0));
     let is_in_later_stream = |var| module.attributes(var).stream.unwrap_or(0) != 0;
-    module.has_any(&[Opcode::EmitVertex, Opcode::EndPrimitive])
-        && (module.live_insts().any(names_later_stream)
-            || module.module_vars().any(is_in_later_stream))
+    let emits = module.find_codes(&[Opcode::EmitVertex, Opcode::EndPrimitive]);
+    !emits.is_empty()
+        && (emits.iter().any(names_later_stream) || module.module_vars().any(is_in_later_stream))
 }
 
 impl Printer<'_> {

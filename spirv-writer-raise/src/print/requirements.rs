@@ -184,7 +184,7 @@ impl Need {
         let text = match self {
             Self::Capability(capability) => return format!("the capability {capability:?}"),
             Self::Feature(Feature::SpecializedWorkgroupSizes) => {
-                "a specialized workgroup size in one of several entry points"
+                "a specialized workgroup size that is signed, or in one of several entry points,"
             }
             Self::Feature(Feature::SpecializedZeroExtension) => {
                 "widening an unsigned specialization constant"

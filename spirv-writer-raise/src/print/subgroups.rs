@@ -13,6 +13,11 @@ const SCAN_MODES: &[(ScanMode, GroupOperation)] = &[
     (ScanMode::Clustered, GroupOperation::ClusteredReduce),
 ];
 
+/// The directions of `OpGroupNonUniformQuadSwap`.
+const HORIZONTAL: u32 = 0;
+const VERTICAL: u32 = 1;
+const DIAGONAL: u32 = 2;
+
 /// The instruction for an op that takes a scope first, and its capability.
 fn instruction(op: Op) -> Option<(Spv, Capability)> {
     use Spv::*;
@@ -92,9 +97,9 @@ impl Printer<'_> {
             Op::BallotCount => operands.insert(0, GroupOperation::Reduce as Word),
             Op::BallotCountInclusive => operands.insert(0, GroupOperation::InclusiveScan as Word),
             Op::BallotCountExclusive => operands.insert(0, GroupOperation::ExclusiveScan as Word),
-            Op::QuadSwapX => operands.push(self.u32_id(0)),
-            Op::QuadSwapY => operands.push(self.u32_id(1)),
-            Op::QuadSwapDiagonal => operands.push(self.u32_id(2)),
+            Op::QuadSwapX => operands.push(self.u32_id(HORIZONTAL)),
+            Op::QuadSwapY => operands.push(self.u32_id(VERTICAL)),
+            Op::QuadSwapDiagonal => operands.push(self.u32_id(DIAGONAL)),
             Op::SubgroupRotate if module.is_zero(module.operand(inst, 2)) => operands.truncate(2),
             Op::SubgroupBroadcast | Op::QuadBroadcast
                 if !self.is_fixed(module.operand(inst, 1)) =>

@@ -10,7 +10,7 @@
 //! A value is copied once, where it is defined. A constant becomes a private variable.
 
 use orchil_core_ir::{
-    AddressSpace, Attributes, BlockOwner, Builder, InstId, Module, Op, Position, SideTable,
+    AddressSpace, Attributes, BlockOwner, Builder, InstId, Module, Op, Opcode, Position, SideTable,
     ValueId, ValueKind,
 };
 use orchil_core_transform::Error;
@@ -23,7 +23,9 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         }
         _ => false,
     };
-    for inst in module.live_insts().filter(needs_memory).collect::<Vec<_>>() {
+    let mut insts = module.find_codes(&[Opcode::Access, Opcode::Insert]);
+    insts.retain(needs_memory);
+    for inst in insts {
         if module.parent(inst) == Some(module.root()) {
             return Err(Error::unsupported(
                 "indexing with a specialization constant at module scope",

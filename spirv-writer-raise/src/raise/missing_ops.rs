@@ -7,7 +7,7 @@
 //!                              %n:u16 = convert %2
 //! ```
 
-use orchil_core_ir::{Module, Op, Opcode};
+use orchil_core_ir::{Module, Opcode};
 use orchil_core_transform::{Error, Polyfills, polyfill};
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
@@ -18,8 +18,9 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
 
 fn has_odd_bit_fields(module: &Module) -> bool {
     let is_odd = |inst| {
-        matches!(module.op(inst), Op::ExtractBits | Op::InsertBits)
-            && (module.ty(module.operand(inst, 0)).lanes()).is_some_and(|v| v.scalar.bits() != 32)
+        let lanes = module.ty(module.operand(inst, 0)).lanes();
+        lanes.is_some_and(|it| it.scalar.bits() != 32)
     };
-    module.has_any(&[Opcode::ExtractBits, Opcode::InsertBits]) && module.live_insts().any(is_odd)
+    let fields = module.find_codes(&[Opcode::ExtractBits, Opcode::InsertBits]);
+    fields.into_iter().any(is_odd)
 }
