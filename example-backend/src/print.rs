@@ -38,7 +38,7 @@ fn is_reserved(name: &str) -> bool {
         || FUNCTIONS.iter().any(|&(_, function)| function == name)
 }
 
-/// Prints a module that [`raise`](crate::raise) has been through.
+/// Prints a module that [`raise`](crate::raise()) has been through.
 pub fn print(module: &Module) -> Result<String, Error> {
     let mut printer = Printer(Code::new(module, &Conventions::new(is_reserved)));
     for var in module.module_vars() {

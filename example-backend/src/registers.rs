@@ -22,6 +22,8 @@ const REGISTER: TypeId = TypeId::vector(Scalar::F32, 4);
 struct Slot {
     register: u32,
     lanes: Vec<u8>,
+    /// What an output has been set to.
+    value: Option<ValueId>,
 }
 
 /// The state for one entry point.
@@ -30,8 +32,6 @@ pub(crate) struct Registers {
     wrapper: FunctionId,
     inputs: Vec<Slot>,
     outputs: Vec<Slot>,
-    /// The outputs that have been set so far.
-    values: Vec<(usize, ValueId)>,
 }
 
 impl Registers {
@@ -41,7 +41,6 @@ impl Registers {
             wrapper: entry.wrapper,
             inputs: Vec::new(),
             outputs: Vec::new(),
-            values: Vec::new(),
         }
     }
 }
@@ -62,6 +61,7 @@ fn slot(io: &Io) -> Result<Slot, Error> {
     Ok(Slot {
         register,
         lanes: (first..first + width).collect(),
+        value: None,
     })
 }
 
@@ -112,7 +112,7 @@ impl ShaderIoBackendState for Registers {
         index: usize,
         value: ValueId,
     ) -> Result<(), Error> {
-        self.values.push((index, value));
+        self.outputs[index].value = Some(value);
         Ok(())
     }
 
@@ -123,8 +123,8 @@ impl ShaderIoBackendState for Registers {
         let zero = b.module.zero(ty);
         let outputs = b.var(ty, Some(zero));
         b.named("outputs", outputs);
-        for &(index, value) in &self.values {
-            let slot = &self.outputs[index];
+        for slot in &self.outputs {
+            let Some(value) = slot.value else { continue };
             for (component, &lane) in (0..).zip(&slot.lanes) {
                 let place = b.access(outputs, [slot.register, lane.into()]);
                 let component = b.swizzle(value, &[component]);

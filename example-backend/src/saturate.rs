@@ -4,13 +4,13 @@
 //! %1:f32 = clamp %x, 0.0f, 1.0f   =>   %1:f32 = slate.saturate %x
 //! ```
 
-use orchil_core_ir::{Builder, Module, Op, Scalar};
+use orchil_core_ir::{Builder, Module, Op, Opcode, Scalar};
 use orchil_core_transform::Error;
 
 use crate::dialect::SATURATE;
 
 pub(crate) fn run(module: &mut Module) -> Result<(), Error> {
-    for clamp in module.find(|op| op == Op::Clamp) {
+    for clamp in module.find_codes(&[Opcode::Clamp]) {
         let [x, low, high] = [0, 1, 2].map(|index| module.operand(clamp, index));
         let ty = module.ty(x);
         // Constants are interned, so equal constants are one value.
