@@ -50,7 +50,7 @@ const MACROS: &str = "
     INT_MAX INT_MIN LONG_MAX LONG_MIN MAXBFLOAT MAXFLOAT MAXHALF NAN NULL SCHAR_MAX SCHAR_MIN SHRT_MAX
     SHRT_MIN UCHAR_MAX UINT_MAX ULONG_MAX USHRT_MAX assert offsetof";
 
-/// Families of macros and library names, too many to list.
+/// Families of macros and library names, too many to list. Each has an underscore.
 const PREFIXES: &[&str] = &[
     "BFLT_",
     "DBL_",
@@ -93,24 +93,18 @@ pub(crate) fn is_reserved(name: &str) -> bool {
     WORDS.contains(name)
         || matches!(name.as_bytes(), [b'_', b'A'..=b'Z', ..])
         || is_numeric_type(name)
-        || PREFIXES.iter().any(|prefix| after(name, prefix).is_some())
-}
-
-/// The rest of a name that has this prefix. The first byte rules most out, far more cheaply.
-fn after<'n>(name: &'n str, prefix: &str) -> Option<&'n str> {
-    let may_match = name.as_bytes().first() == prefix.as_bytes().first();
-    may_match.then(|| name.strip_prefix(prefix))?
+        || (name.contains('_') && PREFIXES.iter().any(|prefix| name.starts_with(prefix)))
 }
 
 fn is_numeric_type(name: &str) -> bool {
     let name = name.strip_prefix("packed_").unwrap_or(name);
-    let mut shapes = SCALARS.iter().filter_map(|it| after(name, it));
-    shapes.any(|shape| {
-        matches!(
-            shape.as_bytes(),
-            [] | [b'2'..=b'4' | b'8'] | b"16" | [b'2'..=b'4', b'x', b'2'..=b'4']
-        )
-    })
+    let shape = match name.as_bytes() {
+        [.., b'2'..=b'4', b'x', b'2'..=b'4'] => 3,
+        [.., b'1', b'6'] => 2,
+        [.., b'2'..=b'4' | b'8'] => 1,
+        _ => 0,
+    };
+    SCALARS.contains(&&name[..name.len() - shape])
 }
 
 #[cfg(test)]
