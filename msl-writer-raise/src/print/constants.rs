@@ -2,14 +2,17 @@
 
 use half::f16;
 use orchil_core_ir::{Constant, Scalar, Type, TypeId, ValueId};
-use orchil_core_transform::Error;
 use orchil_core_transform::text::{Precedence, Syntax};
 
-use super::Printer;
 use super::types::scalar_name;
+use super::{Printed, Printer};
+
+/// A NaN may be an integer's bits, so only these go by the name `NAN`.
+const USUAL_NAN: u64 = 0x7fc0_0000;
+const USUAL_HALF_NAN: u64 = 0x7e00;
 
 impl Printer<'_> {
-    pub(super) fn literal(&mut self, value: ValueId) -> Result<Precedence, Error> {
+    pub(super) fn literal(&mut self, value: ValueId) -> Printed {
         let ty = self.module.ty(value);
         match (self.module.constant(value), self.module.types.scalar(ty)) {
             (Some(Constant::Scalar(bits)), Some(scalar)) => Ok(self.scalar(scalar, bits)),
@@ -29,7 +32,7 @@ impl Printer<'_> {
     }
 
     /// Prints a composite from its parts. An array or struct without any is zero.
-    pub(super) fn construct(&mut self, ty: TypeId, parts: &[ValueId]) -> Result<Precedence, Error> {
+    pub(super) fn construct(&mut self, ty: TypeId, parts: &[ValueId]) -> Printed {
         self.ty(ty)?;
         if !matches!(self.module.types[ty], Type::Array(_) | Type::Struct(_)) {
             return self.call("", parts);
@@ -64,12 +67,14 @@ impl Printer<'_> {
                 .push(")"),
             Scalar::F16 => match f16::from_bits(bits as u16).to_f32() {
                 number if number.is_finite() => code.float(number).push("h"),
+                number if number.is_nan() && bits != USUAL_HALF_NAN => {
+                    code.push("as_type<half>(ushort(").integer(bits).push("))")
+                }
                 number => code.push("half(").push(non_finite(number)).push(")"),
             },
             Scalar::F32 => match f32::from_bits(bits as u32) {
                 number if number.is_finite() => code.float(number).push("f"),
-                // A NaN may be an integer's bits, so only the usual one goes by its name.
-                number if number.is_nan() && bits != 0x7fc0_0000 => {
+                number if number.is_nan() && bits != USUAL_NAN => {
                     code.push("as_type<float>(").integer(bits).push("u)")
                 }
                 number => code.push(non_finite(number)),

@@ -6,26 +6,40 @@ use orchil_core_ir::{
 use orchil_core_transform::Error;
 
 use super::Printer;
-use crate::dialect::{ATOMIC, INTERPOLANT, LINEAR_INTERPOLANT, PACKED, PARAMS};
+use crate::dialect::{ATOMIC, COHERENT_TEXTURES, INTERPOLANT, LINEAR_INTERPOLANT, PACKED, PARAMS};
 
 const SCENE: &str = "raytracing::acceleration_structure<raytracing::instancing>";
 const QUERY: &str =
     "raytracing::intersection_query<raytracing::instancing, raytracing::triangle_data>";
 
-/// What stands before and after the name of each dialect type's argument.
-static DIALECT_TYPES: [(&DialectType, &str, &str); 4] = [
-    (&PACKED, "packed_", ""),
-    (&ATOMIC, "atomic_", ""),
-    (
-        &INTERPOLANT,
-        "interpolant<",
-        ", interpolation::perspective>",
-    ),
-    (
-        &LINEAR_INTERPOLANT,
-        "interpolant<",
-        ", interpolation::no_perspective>",
-    ),
+/// What stands before and after the name of a dialect type's argument.
+struct Wrapper {
+    kind: &'static DialectType,
+    before: &'static str,
+    after: &'static str,
+}
+
+static WRAPPERS: [Wrapper; 4] = [
+    Wrapper {
+        kind: &PACKED,
+        before: "packed_",
+        after: "",
+    },
+    Wrapper {
+        kind: &ATOMIC,
+        before: "atomic_",
+        after: "",
+    },
+    Wrapper {
+        kind: &INTERPOLANT,
+        before: "interpolant<",
+        after: ", interpolation::perspective>",
+    },
+    Wrapper {
+        kind: &LINEAR_INTERPOLANT,
+        before: "interpolant<",
+        after: ", interpolation::no_perspective>",
+    },
 ];
 
 pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
@@ -91,8 +105,8 @@ impl Printer<'_> {
                 _ = code.push("raytracing::intersection_params")
             }
             Type::Dialect(kind, Some(argument)) => {
-                let row = DIALECT_TYPES.iter().find(|row| row.0 == kind);
-                let (_, before, after) = row.ok_or_else(|| unnamable(kind.name))?;
+                let row = WRAPPERS.iter().find(|row| row.kind == kind);
+                let Wrapper { before, after, .. } = row.ok_or_else(|| unnamable(kind.name))?;
                 code.push(before);
                 self.ty(argument)?;
                 self.code.push(after);
@@ -126,6 +140,10 @@ impl Printer<'_> {
             ImageUsage::Write => ", access::write",
             ImageUsage::ReadWrite => ", access::read_write",
         };
+        // A texture buffer has no parameter for its coherence.
+        let is_coherent = image.usage != ImageUsage::Sampled
+            && image.dimension != Dimension::Buffer
+            && self.has_dialect_mode(&COHERENT_TEXTURES);
         let code = &mut self.code;
         code.push(if is_depth { "depth" } else { "texture" })
             .push(shape);
@@ -135,7 +153,12 @@ impl Printer<'_> {
         } else {
             image.scalar
         }));
-        code.push(access).push(">");
+        code.push(access);
+        code.push(if is_coherent {
+            ", memory_coherence_device>"
+        } else {
+            ">"
+        });
     }
 }
 

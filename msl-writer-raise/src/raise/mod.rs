@@ -6,7 +6,12 @@ mod barriers;
 mod bindings;
 mod buffer_layouts;
 mod buffer_slots;
+mod casts;
+mod check_source;
+mod check_version;
+mod coherent_textures;
 mod entry_name;
+mod flat_arrays;
 mod function_constants;
 mod input_attachments;
 mod integer_wrapping;
@@ -14,24 +19,27 @@ mod interlock;
 mod library_calls;
 mod loop_counters;
 mod module_vars;
+mod needs;
 mod pointers;
 mod ray_queries;
 mod shader_io;
 mod stored_types;
 mod subgroups;
-mod target_check;
 mod texture_access;
 mod textures;
 mod threadgroup_matrices;
 mod unbounded_arrays;
+mod used_types;
 mod volatile_buffers;
 
-use orchil_core_ir::{DialectValue, FunctionId, Module, Op, Pointer, Type, Types};
+use orchil_core_ir::{
+    DialectAttribute, DialectValue, FunctionId, Module, Op, Pointer, Type, Types,
+};
 use orchil_core_transform::{self as shared, ComparisonType, Error, ExitRules, Polyfills, Runner};
 
 use crate::dialect::RAISED;
 use crate::{Options, Report};
-use target_check::Needs;
+use needs::Needs;
 
 /// The core ops that Metal's library lacks.
 const MISSING: Polyfills = Polyfills::INTEGER_MOD
@@ -57,35 +65,34 @@ pub fn raise(
     runner: &mut Runner<'_>,
 ) -> Result<Report, Error> {
     runner.validate_input(module)?;
-    let source_entry = target_check::entry_point(module)?;
-    mark_raised(module, source_entry);
+    let source_entry = check_source::entry_point(module)?;
+    // It tells the validator that the signature and the buffers may take forms that only Metal has.
+    add_mode(module, source_entry, &RAISED);
     let mut needs = Needs::new(options.target);
     let mut report = Report::default();
 
     raise_interface(module, options, runner)?;
-    runner.run(module, "check_source", |m| {
-        target_check::source(m, &mut needs)
-    })?;
-    let entry = target_check::entry_point(module)?;
+    runner.run(module, "check_source", |m| check_source::run(m, &mut needs))?;
+    let entry = check_source::entry_point(module)?;
 
     // Slots go only to what is still used, and the sizes buffer needs one.
     runner.run(module, "add_buffer_sizes", array_lengths::add_buffer)?;
     report.resources = runner.run(module, "bindings", |m| bindings::run(m, &options.bindings))?;
     runner.run(module, "array_lengths", array_lengths::run)?;
 
-    raise_buffers(module, runner)?;
+    raise_buffers(module, runner, &needs)?;
     raise_operations(module, runner, &mut needs)?;
     raise_statements(module, runner)?;
-    // After `dead_code`, so that no function takes a variable that it has stopped using.
     runner.run(module, "threadgroup_matrices", |m| {
         threadgroup_matrices::run(m, &mut needs)
     })?;
+    // After `dead_code`, so that no function takes a variable that it has stopped using.
     runner.run(module, "module_vars", module_vars::run)?;
     runner.run(module, "entry_name", |m| {
         entry_name::run(m, entry, options.entry_name.as_deref())
     })?;
     runner.run(module, "check_version", |m| {
-        target_check::raised(m, entry, &mut needs)
+        check_version::run(m, entry, &mut needs)
     })?;
 
     let overrides = module
@@ -99,11 +106,12 @@ pub fn raise(
     Ok(report)
 }
 
-/// Tells the validator that the signature and the buffers may take forms that only Metal has.
-fn mark_raised(module: &mut Module, entry: FunctionId) {
+fn add_mode(module: &mut Module, entry: FunctionId, attribute: &'static DialectAttribute) {
     if let Some(entry_point) = &mut module[entry].entry_point {
-        let (attribute, value) = (&RAISED, 1);
-        (entry_point.modes.dialect).push(DialectValue { attribute, value });
+        (entry_point.modes.dialect).push(DialectValue {
+            attribute,
+            value: 1,
+        });
     }
 }
 
@@ -138,7 +146,7 @@ fn raise_interface(
     runner.run(module, "interlock", interlock::run)
 }
 
-fn raise_buffers(module: &mut Module, runner: &mut Runner<'_>) -> Result<(), Error> {
+fn raise_buffers(module: &mut Module, runner: &mut Runner<'_>, needs: &Needs) -> Result<(), Error> {
     let is_aggregate = |types: &Types, pointer: Pointer| {
         matches!(types[pointer.pointee], Type::Array(_) | Type::Struct(_))
     };
@@ -148,7 +156,9 @@ fn raise_buffers(module: &mut Module, runner: &mut Runner<'_>) -> Result<(), Err
     runner.run(module, "buffer_layouts", buffer_layouts::run)?;
     // It makes aliased buffers volatile.
     runner.run(module, "buffer_slots", buffer_slots::run)?;
-    runner.run(module, "volatile_buffers", volatile_buffers::run)
+    runner.run(module, "volatile_buffers", |m| {
+        volatile_buffers::run(m, needs)
+    })
 }
 
 fn raise_operations(
@@ -160,9 +170,13 @@ fn raise_operations(
     runner.run(module, "polyfill", |m| shared::polyfill(m, MISSING))?;
     runner.run(module, "ray_queries", ray_queries::run)?;
     runner.run(module, "subgroups", subgroups::run)?;
+    // It reads the flags of image ops.
+    runner.run(module, "coherent_textures", |m| {
+        coherent_textures::run(m, needs)
+    })?;
     runner.run(module, "textures", |m| textures::run(m, needs))?;
     // It reads the ordering of atomics.
-    runner.run(module, "barriers", barriers::run)?;
+    runner.run(module, "barriers", |m| barriers::run(m, needs))?;
     runner.run(module, "atomics", |m| atomics::run(m, needs.target))?;
     runner.run(module, "library_calls", library_calls::run)
 }

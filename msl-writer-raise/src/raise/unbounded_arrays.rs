@@ -4,18 +4,19 @@
 //! %maps:ptr<handle, array<sampler>> = var      %maps:ptr<handle, array<sampler, 16>> = var
 //! ```
 
-use orchil_core_ir::{Array, Extent, Module, Op, Type};
+use orchil_core_ir::{Array, Extent, Module, Op, Type, TypeId};
 use orchil_core_transform::Error;
 use orchil_core_transform::bindings::resource_name;
 
 use super::pointers::{Derived, pointee, pointer_like};
 
 pub(super) fn run(module: &mut Module, length: Option<u32>) -> Result<(), Error> {
-    for var in module.module_vars().collect::<Vec<_>>() {
-        let array = module.types.as_array(pointee(module, var));
-        let Some(array) = array.filter(|array| array.length == Extent::Open) else {
-            continue;
-        };
+    let unbounded = |var| {
+        let array = module.types.as_array(pointee(module, var))?;
+        (array.length == Extent::Open).then_some((var, array))
+    };
+    let arrays: Vec<_> = module.module_vars().filter_map(unbounded).collect();
+    for (var, array) in arrays {
         let Some(length) = length.filter(|&length| length > 0) else {
             let (name, place) = (resource_name(module, var), module.attributes(var).binding);
             let which = match name.is_empty() {
@@ -32,7 +33,7 @@ pub(super) fn run(module: &mut Module, length: Option<u32>) -> Result<(), Error>
             if module.op(user.inst) == Op::ArrayLength
                 && module.ty(module.operand(user.inst, 0)) == open
             {
-                let length = module.number(orchil_core_ir::TypeId::U32, length.into());
+                let length = module.number(TypeId::U32, length.into());
                 module.replace_inst(user.inst, length);
             }
         }
