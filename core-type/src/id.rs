@@ -25,7 +25,8 @@ macro_rules! define_id {
             pub(crate) const fn at(index: usize) -> Self {
                 match ::std::num::NonZeroU32::new((index as u32).wrapping_add(1)) {
                     Some(number) => Self(number),
-                    None => panic!("the arena is full"),
+                    // Memory runs out long before. A panic here would cost every loop over an arena.
+None => Self(::std::num::NonZeroU32::MAX),
                 }
             }
 

@@ -3,6 +3,7 @@
 use orchil_core_type::{TypeId, define_id};
 use smallvec::SmallVec;
 
+use super::inst::InstData;
 use super::value::Origin;
 use crate::{FunctionId, InstId, Module, Position, ValueId};
 
@@ -156,72 +157,60 @@ impl Module {
         }
     }
 
-    /// Makes an instruction that is about to be stored the last of a block.
-    #[inline]
-    pub(super) fn claim_end(&mut self, block: BlockId, inst: InstId) -> Gap {
-        let data = &mut self.blocks[block];
-        let previous = data.last.replace(inst);
-        match previous {
+    /// Makes the neighbours of a position lead to an instruction, and says which they are.
+    #[inline(always)]
+    pub(super) fn link_neighbours(&mut self, position: Position, inst: InstId) -> Gap {
+        let beside = |data: &InstData| data.block.expect("the neighbour is in a block");
+        let position = match position {
+            Position::Start(_) | Position::After(_) => self.looking_ahead(position),
+            _ => position,
+        };
+        let gap = match position {
+            Position::Before(next) => {
+                let data = &mut self.insts[next];
+                Gap {
+                    block: beside(data),
+                    previous: data.previous.replace(inst),
+                    next: Some(next),
+                }
+            }
+            Position::End(block) => Gap {
+                block,
+                previous: self.blocks[block].last.replace(inst),
+                next: None,
+            },
+            _ => unreachable!("the position looks ahead"),
+        };
+        match gap.previous {
             Some(previous) => self.insts[previous].next = Some(inst),
-            None => data.first = Some(inst),
+            None => self.blocks[gap.block].first = Some(inst),
         }
-        Gap {
-            block,
-            previous,
-            next: None,
-        }
+        gap
     }
 
-    /// Makes room for an instruction that is about to be stored, anywhere.
+    /// The same place, in terms of what follows it.
     #[inline(never)]
-    pub(super) fn claim_gap(&mut self, position: Position, inst: InstId) -> Gap {
-        let gap = self.gap(position);
-        self.close_gap(gap, inst);
-        gap
+    fn looking_ahead(&self, position: Position) -> Position {
+        let (block, next) = match position {
+            Position::Start(block) => (Some(block), self.first_inst(block)),
+            Position::After(other) => (self.parent(other), self.next_inst(other)),
+            _ => return position,
+        };
+        let block = block.expect("the neighbour is in a block");
+        next.map_or(Position::End(block), Position::Before)
     }
 
     /// Puts an instruction at a position, taking it from where it was.
     ///
     /// # Panics
     /// If the position is beside an instruction that is in no block.
-    #[inline]
     pub fn place(&mut self, inst: InstId, position: Position) {
         self.detach(inst);
-        let gap = self.gap(position);
+        let gap = self.link_neighbours(position, inst);
         let data = &mut self.insts[inst];
         data.block = Some(gap.block);
         data.previous = gap.previous;
         data.next = gap.next;
-        self.close_gap(gap, inst);
-    }
-
-    #[inline]
-    fn gap(&self, position: Position) -> Gap {
-        let beside = |other| self.parent(other).expect("the neighbour is in a block");
-        let (block, previous, next) = match position {
-            Position::Start(block) => (block, None, self.first_inst(block)),
-            Position::End(block) => (block, self.last_inst(block), None),
-            Position::Before(other) => (beside(other), self.previous_inst(other), Some(other)),
-            Position::After(other) => (beside(other), Some(other), self.next_inst(other)),
-        };
-        Gap {
-            block,
-            previous,
-            next,
-        }
-    }
-
-    /// Makes both sides of a gap lead to `inst`.
-    #[inline]
-    fn close_gap(&mut self, gap: Gap, inst: InstId) {
-        match gap.next {
-            Some(next) => self.insts[next].previous = Some(inst),
-            None => self.blocks[gap.block].last = Some(inst),
-        }
-        match gap.previous {
-            Some(previous) => self.insts[previous].next = Some(inst),
-            None => self.blocks[gap.block].first = Some(inst),
-        }
     }
 
     /// Takes an instruction out of its block. It keeps its operands and can be placed again.

@@ -2,7 +2,7 @@
 
 use half::f16;
 use indexmap::IndexMap;
-use orchil_core_type::{Scalar, TypeId};
+use orchil_core_type::{Scalar, SmallMap, TypeId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
@@ -23,7 +23,6 @@ pub enum Constant<'a> {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Content {
     Scalar(u64),
-    Zero,
     Composite(SmallVec<[ValueId; 4]>),
 }
 
@@ -41,6 +40,7 @@ pub(super) struct ConstantPool {
     /// By signedness, then by value.
     small: [[Option<ValueId>; SMALL_INTEGERS]; 2],
     narrow: FxHashMap<(Scalar, u32), ValueId>,
+    zeros: SmallMap<TypeId, ValueId>,
     others: IndexMap<Key, ValueId, FxBuildHasher>,
 }
 
@@ -88,7 +88,10 @@ impl Module {
     pub fn zero(&mut self, ty: TypeId) -> ValueId {
         match ty.as_scalar() {
             Some(scalar) => self.scalar_constant(scalar, 0),
-            None => self.intern_constant(ty, Content::Zero),
+            None => *self.constants.zeros.get_or_insert_with(ty, || {
+                self.census.add_type(ty);
+                self.values.alloc(ValueData::new(ty, Origin::Zero))
+            }),
         }
     }
 
@@ -134,14 +137,11 @@ impl Module {
         self.splat_bits(ty, bits)
     }
 
-    /// Every constant that has been made, in an order that must not shape output.
-    pub fn constants(&self) -> impl Iterator<Item = ValueId> + '_ {
-        let pool = &self.constants;
-        let small = pool.small.as_flattened().iter().flatten();
-        small
-            .chain(pool.narrow.values())
-            .chain(pool.others.values())
-            .copied()
+    /// Every composite constant that is not all zero, oldest first.
+    pub fn composite_constants(&self) -> impl Iterator<Item = ValueId> + '_ {
+        let all = self.constants.others.iter();
+        all.filter(|(key, _)| matches!(key.content, Content::Composite(_)))
+            .map(|(_, &value)| value)
     }
 
     /// Whether a value is a constant.
@@ -149,17 +149,14 @@ impl Module {
     pub fn is_constant(&self, value: ValueId) -> bool {
         matches!(
             self.values[value].origin,
-            Origin::Bits(_) | Origin::Constant(_)
+            Origin::Bits(_) | Origin::Zero | Origin::Constant(_)
         )
     }
 
     /// Whether a value is a constant whose bits are all zero.
     #[inline]
     pub fn is_zero(&self, value: ValueId) -> bool {
-        matches!(
-            self.constant(value),
-            Some(Constant::Zero | Constant::Scalar(0))
-        )
+        matches!(self.values[value].origin, Origin::Zero | Origin::Bits(0))
     }
 
     /// The content of a value that is a constant.
@@ -167,13 +164,14 @@ impl Module {
     pub fn constant(&self, value: ValueId) -> Option<Constant<'_>> {
         let index = match self.values[value].origin {
             Origin::Bits(bits) => return Some(Constant::Scalar(bits.into())),
+            Origin::Zero => return Some(Constant::Zero),
             Origin::Constant(index) => index,
             _ => return None,
         };
         let (key, _) = self.constants.others.get_index(index as usize)?;
         Some(match &key.content {
             Content::Scalar(bits) => Constant::Scalar(*bits),
-            Content::Zero => Constant::Zero,
+
             Content::Composite(parts) => Constant::Composite(parts),
         })
     }

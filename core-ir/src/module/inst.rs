@@ -70,35 +70,29 @@ impl Module {
         operands: &[ValueId],
     ) -> (InstId, Option<ValueId>) {
         let inst = self.insts.next_id();
-        let operands = self.append_slots(inst, operands);
+        let gap = position.map(|position| self.link_neighbours(position, inst));
         let result = (ty != TypeId::VOID).then(|| self.new_value(ty, Origin::Result(inst)));
-        let older = self.census.add(inst, op.code());
-        let gap = position.map(|position| match position {
-            Position::End(block) => self.claim_end(block, inst),
-            _ => self.claim_gap(position, inst),
-        });
-        self.insts.alloc(InstData {
+        let data = InstData {
             op,
-            operands,
+            operands: self.next_span(operands.len()),
             result,
             construct: None,
             block: gap.map(|gap| gap.block),
             previous: gap.and_then(|gap| gap.previous),
             next: gap.and_then(|gap| gap.next),
-            older,
+            older: self.census.add(inst, op.code()),
             flags: InstFlags::empty(),
             effects: op.effects(),
             is_alive: true,
-        });
-        if op.code().has_immediate() {
+        };
+        self.insts.alloc(data);
+        if op.is_construct() || op.code().has_immediate() {
             self.register(inst);
-        } else if op.is_construct() {
-            self.make_construct(inst);
         }
+        self.append_slots(inst, operands);
         (inst, result)
     }
 
-    #[inline(never)]
     fn make_construct(&mut self, inst: InstId) {
         let data = &mut self.insts[inst];
         let id = self.constructs.alloc(ConstructData::default());
@@ -108,11 +102,13 @@ impl Module {
         }
     }
 
-    /// Tells the function or construct that an instruction names.
+    /// Gives a new construct its record, or tells the function or construct that an instruction names.
     #[inline(never)]
     fn register(&mut self, inst: InstId) {
         let op = self.op(inst);
-        if let Op::Call(callee) = op {
+        if op.is_construct() && self.insts[inst].construct.is_none() {
+            self.make_construct(inst);
+        } else if let Op::Call(callee) = op {
             self.functions[callee].calls.push(inst);
         } else if let Some(target) = op.target()
             && let Some(construct) = self.insts[target].construct

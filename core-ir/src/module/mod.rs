@@ -69,7 +69,7 @@ impl Module {
             values: Arena::with_capacity(instructions),
             insts: Arena::with_capacity(instructions),
             blocks,
-            constructs: Arena::with_capacity(instructions / 64),
+            constructs: Arena::with_capacity(instructions / 256 * 4),
             functions: Arena::with_capacity(4),
             names: Arena::with_capacity(instructions / 8 + 24),
             operands: operands::OperandPool::with_capacity(instructions * 2),

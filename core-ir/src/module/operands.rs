@@ -40,6 +40,12 @@ impl Link {
     }
 }
 
+#[cold]
+#[inline(never)]
+fn no_slot() -> ! {
+    panic!("the operands lie in the pool")
+}
+
 fn sort_uses(uses: &mut [Use]) {
     // A list is newest first until it is edited.
     uses.reverse();
@@ -109,15 +115,23 @@ impl Module {
         }
     }
 
+    /// Where the next `len` slots will be.
     #[inline]
-    pub(super) fn append_slots(&mut self, user: InstId, operands: &[ValueId]) -> Span {
+    pub(super) fn next_span(&self, len: usize) -> Span {
+        Span {
+            start: self.operands.links.len() as u32,
+            len: len as u32,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn append_slots(&mut self, user: InstId, operands: &[ValueId]) {
         let pool = &mut self.operands;
-        let start = pool.links.len();
         for (index, &value) in (0..).zip(operands) {
             let id = SlotId::at(pool.links.len());
             let next = self.values[value].first_use.replace(id);
-            if let Some(next) = next {
-                pool.links[next.index()].previous = Some(id);
+            if let Some(next) = next.and_then(|next| pool.links.get_mut(next.index())) {
+                next.previous = Some(id);
             }
             pool.links.push(Link {
                 user,
@@ -127,17 +141,20 @@ impl Module {
             });
             pool.values.push(value);
         }
-        Span {
-            start: start as u32,
-            len: operands.len() as u32,
-        }
+    }
+
+    /// Gives an instruction without operands new slots.
+    #[inline(never)]
+    fn relocate(&mut self, inst: InstId, operands: &[ValueId]) {
+        self.insts[inst].operands = self.next_span(operands.len());
+        self.append_slots(inst, operands);
     }
 
     /// The operands of an instruction.
     #[inline]
     pub fn operands(&self, inst: InstId) -> &[ValueId] {
         let slots = self.insts[inst].operands.slots();
-        self.operands.values.get(slots).unwrap_or_default()
+        self.operands.values.get(slots).unwrap_or_else(|| no_slot())
     }
 
     /// A copy of the operands, to keep while the module changes.
@@ -186,7 +203,7 @@ impl Module {
                 self.link(slot, value);
             }
         } else {
-            self.insts[inst].operands = self.append_slots(inst, operands);
+            self.relocate(inst, operands);
         }
     }
 
@@ -201,7 +218,9 @@ impl Module {
         }
         let is_last = slots.end == self.operands.links.len();
         if !is_last {
-            self.set_operands_at_end(inst);
+            let operands = self.operands_vec(inst);
+            self.clear_operands(inst);
+            self.relocate(inst, &operands);
         }
         // Spare slots name their instruction, but are in no use-list.
         let spares = if is_last { 0 } else { slots.len().max(3) };
@@ -217,13 +236,6 @@ impl Module {
         }
         self.insts[inst].operands.len += 1;
         self.link(end, value);
-    }
-
-    /// Moves the operands to the end of the pool, where they can grow.
-    fn set_operands_at_end(&mut self, inst: InstId) {
-        let operands = self.operands_vec(inst);
-        self.clear_operands(inst);
-        self.insts[inst].operands = self.append_slots(inst, &operands);
     }
 
     /// Removes one operand; later ones move down.
@@ -253,7 +265,6 @@ impl Module {
     }
 
     /// A copy of the uses, oldest instruction first, to keep while the module changes.
-    #[inline]
     pub fn uses_vec(&self, value: ValueId) -> SmallVec<[Use; 8]> {
         let mut uses = SmallVec::new();
         self.uses(value).for_each(|user| uses.push(user));

@@ -35,6 +35,8 @@ pub enum ValueKind {
 pub(super) enum Origin {
     /// A scalar constant whose bits fit here, as nearly all do.
     Bits(u32),
+    /// A composite whose bits are all zero.
+    Zero,
     /// Any other constant, by its position in the pool.
     Constant(u32),
     Result(InstId),
@@ -94,7 +96,9 @@ impl Module {
             let is_wanted = test(data.ty)
                 && match data.origin {
                     Origin::Dead => false,
-                    Origin::Bits(_) | Origin::Constant(_) => data.first_use.is_some(),
+                    Origin::Bits(_) | Origin::Zero | Origin::Constant(_) => {
+                        data.first_use.is_some()
+                    }
                     _ => true,
                 };
             is_wanted.then_some(value)
@@ -137,7 +141,7 @@ impl Module {
     #[inline]
     pub fn kind(&self, value: ValueId) -> ValueKind {
         match self.values[value].origin {
-            Origin::Bits(_) | Origin::Constant(_) => ValueKind::Constant,
+            Origin::Bits(_) | Origin::Zero | Origin::Constant(_) => ValueKind::Constant,
             Origin::Result(inst) => ValueKind::Result(inst),
             Origin::Param(block) => ValueKind::Param(block),
             Origin::Dead => ValueKind::Dead,

@@ -36,7 +36,7 @@ fn descend(app: &Application<'_>, mut ty: TypeId, first: usize) -> Result<TypeId
     Ok(ty)
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn access(app: &Application<'_>) -> Checked {
     let base = app.operand(0)?;
     match app.module.types[base] {

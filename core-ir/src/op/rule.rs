@@ -231,7 +231,17 @@ pub struct Application<'a> {
     pub declared: TypeId,
 }
 
-impl Application<'_> {
+impl<'a> Application<'a> {
+    #[inline]
+    fn new(module: &'a Module, op: Op, operands: &'a [ValueId], declared: TypeId) -> Self {
+        Self {
+            module,
+            op,
+            operands,
+            declared,
+        }
+    }
+
     /// The type of one operand.
     #[inline]
     pub fn operand(&self, index: usize) -> Result<TypeId, TypeError> {
@@ -279,20 +289,8 @@ impl Application<'_> {
         pointer.ok_or(TypeError::Operand { index, expected })
     }
 
-    /// Hands the verdict of the op's rule to `then`. Half of all instructions have one of three
-    /// rules, which are called directly so that they and `then` can be optimised together.
     #[inline(always)]
-    fn check<T>(&self, then: impl Fn(ResultType) -> Result<T, TypeError>) -> Result<T, TypeError> {
-        match self.op {
-            Op::Load => then(check_memory::load(self)?),
-            Op::Store => then(check_memory::store(self)?),
-            Op::Access => then(check_composite::access(self)?),
-            _ => then({ *self }.check_by_table()?),
-        }
-    }
-
-    #[inline(always)]
-    fn check_by_table(&self) -> Checked {
+    fn check(&self) -> Checked {
         match self.op.info().rule {
             Rule::Custom(check) => check(self),
             Rule::Signature {
@@ -327,14 +325,27 @@ impl Application<'_> {
 
 impl Module {
     /// The type that `op` gives for these operands, where they decide it.
+    #[inline]
     pub fn infer(&mut self, op: Op, operands: &[ValueId]) -> Result<TypeId, TypeError> {
-        let application = Application {
-            module: self,
-            op,
-            operands,
-            declared: TypeId::VOID,
+        let known = match op {
+            Op::Access => self.infer_access(operands),
+            _ => None,
         };
-        Ok(match application.check(Ok)? {
+        known.map_or_else(|| self.infer_by_table(op, operands), Ok)
+    }
+
+    /// The commonest inference, with its rule inlined and no error built.
+    fn infer_access(&mut self, operands: &[ValueId]) -> Option<TypeId> {
+        let application = Application::new(self, Op::Access, operands, TypeId::VOID);
+        match check_composite::access(&application).ok()? {
+            ResultType::Known(ty) => Some(ty),
+            ResultType::Described(ty) => Some(self.types.intern(ty)),
+        }
+    }
+
+    fn infer_by_table(&mut self, op: Op, operands: &[ValueId]) -> Result<TypeId, TypeError> {
+        let application = Application::new(self, op, operands, TypeId::VOID);
+        Ok(match application.check()? {
             ResultType::Known(ty) => ty,
             ResultType::Described(ty) => self.types.intern(ty),
         })
@@ -346,27 +357,45 @@ impl Module {
     /// arguments of `loop`, `switch` and `fallthrough`, and whether a jump's target encloses it.
     #[inline(always)]
     pub fn check(&self, inst: InstId) -> Result<(), TypeError> {
-        let (op, result) = (self.op(inst), self.result(inst));
+        let (op, operands, result) = (self.op(inst), self.operands(inst), self.result(inst));
         let declared = result.map_or(TypeId::VOID, |value| self.ty(value));
-        let application = Application {
-            module: self,
-            op,
-            operands: self.operands(inst),
-            declared,
+        let apply = |op| Application::new(self, op, operands, declared);
+        // The commonest rules are called directly. Inlined, they build no verdict in memory.
+        let fits = match op {
+            Op::Load => self.is_declared(check_memory::load(&apply(Op::Load)), result),
+            Op::Store => self.is_declared(check_memory::store(&apply(Op::Store)), result),
+            Op::Access => self.is_declared(check_composite::access(&apply(Op::Access)), result),
+            _ => false,
         };
-        let fits = application.check(|inferred| {
-            Ok(match inferred {
-                ResultType::Known(TypeId::VOID) => result.is_none(),
-                ResultType::Known(ty) => ty == declared,
-                ResultType::Described(Type::Pointer(pointer)) => {
-                    self.types.as_pointer(declared) == Some(pointer)
-                }
-                ResultType::Described(ty) => ty == self.types[declared],
-            })
-        })?;
         match fits {
             true => Ok(()),
+            false => self.check_by_table(inst, declared),
+        }
+    }
+
+    #[inline(never)]
+    fn check_by_table(&self, inst: InstId, declared: TypeId) -> Result<(), TypeError> {
+        let application = Application::new(self, self.op(inst), self.operands(inst), declared);
+        match self.is_declared(Ok(application.check()?), self.result(inst)) {
+            true => Ok(()),
             false => Err(TypeError::Result("of the type that the operands give")),
+        }
+    }
+
+    /// Whether a rule is met, and gives the type of `result`.
+    #[inline(always)]
+    fn is_declared(&self, verdict: Checked, result: Option<ValueId>) -> bool {
+        let declared = result.map(|value| self.ty(value));
+        match (verdict, declared) {
+            (Ok(ResultType::Known(TypeId::VOID)), _) => declared.is_none(),
+            (Ok(ResultType::Known(ty)), _) => declared == Some(ty),
+            (Ok(ResultType::Described(Type::Pointer(pointer))), Some(declared)) => {
+                self.types.as_pointer(declared) == Some(pointer)
+            }
+            (Ok(ResultType::Described(ty)), _) => {
+                ty == self.types[declared.unwrap_or(TypeId::VOID)]
+            }
+            (Err(_), _) => false,
         }
     }
 }

@@ -234,6 +234,18 @@ fn unknown_length() -> Error {
     )
 }
 
+/// A member's attributes, with what it takes from the struct around it.
+#[inline(always)]
+fn inheriting(own: &Attributes, outer: &Attributes) -> Attributes {
+    let mut attributes = own.clone();
+    attributes.interpolation = own.interpolation.or(outer.interpolation);
+    attributes.sampling = own.sampling.or(outer.sampling);
+    attributes.stream = own.stream.or(outer.stream);
+    attributes.blend_source = own.blend_source.or(outer.blend_source);
+    attributes.flags |= outer.flags & INHERITED;
+    attributes
+}
+
 #[derive(Clone, Copy)]
 enum NextLocation {
     /// Nothing has stated one so far.
@@ -264,15 +276,9 @@ impl Walk<'_> {
         if let Some(location) = own.location {
             self.next_location = NextLocation::At(location.saturating_add(self.location_shift));
         }
-        let mut attributes = own.clone();
-        attributes.interpolation = own.interpolation.or(outer.interpolation);
-        attributes.sampling = own.sampling.or(outer.sampling);
-        attributes.stream = own.stream.or(outer.stream);
-        attributes.blend_source = own.blend_source.or(outer.blend_source);
-        attributes.flags |= outer.flags & INHERITED;
         match has_members(self.types, ty) {
-            true => self.composite(name, ty, &attributes),
-            false => self.leaf(name, ty, attributes),
+            true => self.composite(name, ty, &inheriting(own, outer)),
+            false => self.leaf(name, ty, own, outer),
         }
     }
 
@@ -318,13 +324,15 @@ impl Walk<'_> {
         &mut self,
         name: Option<&Name>,
         ty: TypeId,
-        mut attributes: Attributes,
+        own: &Attributes,
+        outer: &Attributes,
     ) -> Result<(), Error> {
         self.spend(self.types.scalar_count(ty))?;
-        if attributes.builtin.is_none() && attributes.color.is_none() {
-            attributes.location = self.take_locations(ty)?;
-        }
-        let name = match (name, attributes.builtin, attributes.location) {
+        let location = match own.builtin.is_none() && own.color.is_none() {
+            true => self.take_locations(ty)?,
+            false => own.location,
+        };
+        let name = match (name, own.builtin, location) {
             (Some(name), ..) => name.clone(),
             (None, Some(builtin), _) => Name::new_static(builtin.name()),
             (None, None, Some(location)) => {
@@ -332,10 +340,13 @@ impl Walk<'_> {
             }
             (None, None, None) => Name::new_static("value"),
         };
-        self.leaves.push(Leaf {
-            io: Io::new(name, ty, attributes),
-            path: SmallVec::from_slice(&self.path),
-        });
+        let mut leaf = Leaf {
+            io: Io::new(name, ty, inheriting(own, outer)),
+            path: SmallVec::new(),
+        };
+        leaf.io.attributes.location = location;
+        self.path.iter().for_each(|&index| leaf.path.push(index));
+        self.leaves.push(leaf);
         Ok(())
     }
 

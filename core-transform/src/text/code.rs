@@ -145,7 +145,7 @@ impl<'m> Code<'m> {
     /// Appends the identifier of a value.
     #[inline(never)]
     pub fn name(&mut self, value: ValueId) -> &mut Self {
-        self.names.write_value(&mut self.out, self.module, value);
+        self.out.push_str(self.names.of_any(self.module, value));
         self
     }
 

@@ -3,10 +3,11 @@
 //! A source name is kept where the target allows it. Otherwise it is reduced to letters, digits
 //! and underscores and numbered until it is free, so no name can act as code or capture another.
 
-use indexmap::IndexMap;
-use indexmap::map::Entry;
+use std::hash::Hasher;
+
+use hashbrown::HashTable;
 use orchil_core_ir::{Name, join_name};
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
 /// Longer names are cut, since some compilers limit identifiers.
 const MAX_LENGTH: usize = 200;
@@ -38,41 +39,50 @@ fn is_legal(text: &[u8]) -> bool {
 #[inline]
 fn clean_length(name: &[u8]) -> usize {
     let name = &name[..name.len().min(MAX_LENGTH)];
-    // Two underscores in a row are reserved in C++.
-    let is_kept = |at: usize| {
-        IS_ALPHANUMERIC[usize::from(name[at])]
-            || (name[at] == b'_' && (at == 0 || name[at - 1] != b'_'))
-    };
-    (0..name.len()).take_while(|&at| is_kept(at)).count()
+    let mut length = 0;
+    while let Some(&byte) = name.get(length)
+        // Two underscores in a row are reserved in C++.
+        && (IS_ALPHANUMERIC[usize::from(byte)] || (byte == b'_' && !name[..length].ends_with(b"_")))
+    {
+        length += 1;
+    }
+    length
 }
 
 /// The nearest thing to `name` that is an identifier in any C-like language. It may still be a
 /// reserved word. What follows a `(` is a mangled signature, and is dropped.
 pub fn identifier(name: &str) -> Name {
+    let mut text = String::new();
+    push_identifier(&mut text, name);
+    text.into()
+}
+
+#[inline]
+fn push_identifier(out: &mut String, name: &str) {
     let bytes = name.as_bytes();
     let kept = clean_length(bytes);
-    if matches!(bytes.get(kept), None | Some(b'(')) && is_legal(&bytes[..kept]) {
-        return name[..kept].into();
+    match matches!(bytes.get(kept), None | Some(b'(')) && is_legal(&bytes[..kept]) {
+        true => out.push_str(&name[..kept]),
+        false => push_words(out, &bytes[..bytes.len().min(MAX_LENGTH)]),
     }
-    let (mut buffer, mut length) = ([0; MAX_LENGTH], 0);
-    for &byte in &bytes[..bytes.len().min(MAX_LENGTH)] {
-        if IS_ALPHANUMERIC[usize::from(byte)] {
-            buffer[length] = byte;
-        } else if byte == b'(' {
-            break;
-        } else if length == 0 || buffer[length - 1] == b'_' {
+}
+
+/// Appends the runs of letters and digits, with an underscore between them.
+#[inline(never)]
+fn push_words(out: &mut String, name: &[u8]) {
+    let (start, mut is_apart) = (out.len(), false);
+    for &byte in name.iter().take_while(|&&byte| byte != b'(') {
+        if !byte.is_ascii() || !IS_ALPHANUMERIC[usize::from(byte)] {
+            is_apart = out.len() > start;
             continue;
-        } else {
-            buffer[length] = b'_';
         }
-        length += 1;
+        if std::mem::take(&mut is_apart) {
+            out.push('_');
+        }
+        out.push(byte.into());
     }
-    let words = &buffer[..length];
-    let words = words.strip_suffix(b"_").unwrap_or(words);
-    let text = str::from_utf8(words).expect("only ASCII was kept");
-    match is_legal(words) {
-        true => text.into(),
-        false => join_name(&["v", text]),
+    if !is_legal(&out.as_bytes()[start..]) {
+        out.insert(start, 'v');
     }
 }
 
@@ -117,23 +127,54 @@ impl Holders {
     }
 }
 
-/// An identifier that a [`Registry`] has given out.
+/// Where an identifier lies in the text of its [`Registry`]. The default is empty.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Identifier {
+    start: u32,
+    end: u32,
+}
+
+impl Identifier {
+    #[inline]
+    pub(super) fn is_empty(self) -> bool {
+        self.end == 0
+    }
+
+    #[inline]
+    fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Identifier(u32);
+struct Known {
+    identifier: Identifier,
+    holders: Holders,
+}
 
 #[derive(Debug)]
 pub(super) struct Registry {
     is_reserved: fn(&str) -> bool,
-    known: IndexMap<Name, Holders, FxBuildHasher>,
+    /// All identifiers, end to end. A candidate is spelt behind them, and cut off if it is known.
+    text: String,
+    known: HashTable<Known>,
     /// The number of the current struct or function.
     inner: u32,
+}
+
+#[inline]
+fn hash(text: &[u8]) -> u64 {
+    let mut hasher = FxHasher::default();
+    hasher.write(text);
+    hasher.finish()
 }
 
 impl Registry {
     pub(super) fn new(is_reserved: fn(&str) -> bool) -> Self {
         Self {
             is_reserved,
-            known: IndexMap::with_capacity_and_hasher(USUAL_COUNT, FxBuildHasher),
+            text: String::with_capacity(USUAL_COUNT * 16),
+            known: HashTable::with_capacity(USUAL_COUNT),
             inner: 1,
         }
     }
@@ -144,68 +185,98 @@ impl Registry {
     }
 
     #[inline]
-    pub(super) fn text(&self, identifier: Identifier) -> &Name {
-        let found = self.known.get_index(identifier.0 as usize);
-        found.expect("the identifier is of this registry").0
+    pub(super) fn text(&self, identifier: Identifier) -> &str {
+        self.text.get(identifier.range()).unwrap_or_default()
     }
 
-    /// Takes an identifier if it is free. Otherwise the error says where it is known.
-    fn take(&mut self, name: Name, scope: Scope) -> Result<Identifier, Identifier> {
-        let entry = self.known.entry(name);
-        let identifier = Identifier(entry.index() as u32);
-        let holders = match entry {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(new) => {
-                let holders = Holders {
-                    is_taken_everywhere: (self.is_reserved)(new.key()),
-                    ..Holders::default()
-                };
-                new.insert(holders)
-            }
-        };
-        match holders.take(scope, self.inner) {
-            true => Ok(identifier),
-            false => Err(identifier),
+    /// The identifier that was spelt from `start` on.
+    #[inline]
+    fn spelt(&self, start: usize) -> Identifier {
+        Identifier {
+            start: start as u32,
+            end: self.text.len() as u32,
         }
+    }
+
+    /// The temporary with this number. No other identifier has that form, so it needs no claim.
+    #[inline]
+    pub(super) fn temporary(&mut self, number: u32) -> Identifier {
+        let start = self.text.len();
+        self.text.push('_');
+        super::code::push_decimal(&mut self.text, number);
+        self.spelt(start)
+    }
+
+    /// What is known about the candidate that was spelt from `start` on.
+    #[inline(always)]
+    fn look_up(&mut self, start: usize) -> &mut Known {
+        let (identifier, text) = (self.spelt(start), self.text.as_bytes());
+        let entry = self.known.entry(
+            hash(&text[start..]),
+            |known| text[known.identifier.range()] == text[start..],
+            |known| hash(&text[known.identifier.range()]),
+        );
+        let entry = entry.or_insert_with(|| Known {
+            identifier,
+            holders: Holders {
+                is_taken_everywhere: (self.is_reserved)(&self.text[start..]),
+                ..Holders::default()
+            },
+        });
+        let known = entry.into_mut();
+        if known.identifier.start != identifier.start {
+            self.text.truncate(start);
+        }
+        known
     }
 
     /// A free identifier near `hint`.
-    pub(super) fn claim(&mut self, hint: &Name, scope: Scope) -> Identifier {
-        let bytes = hint.as_bytes();
-        let base = match clean_length(bytes) == bytes.len() && is_legal(bytes) {
-            true => hint.clone(),
-            false => identifier(hint),
-        };
-        (self.take(base, scope)).unwrap_or_else(|taken| self.claim_numbered(taken, scope))
+    pub(super) fn claim(&mut self, hint: &str, scope: Scope) -> Identifier {
+        let (start, inner) = (self.text.len(), self.inner);
+        push_identifier(&mut self.text, hint);
+        let known = self.look_up(start);
+        let (is_free, known) = (known.holders.take(scope, inner), *known);
+        match is_free {
+            true => known.identifier,
+            false => self.claim_numbered(known, scope),
+        }
     }
 
     #[inline(never)]
-    fn claim_numbered(&mut self, taken: Identifier, scope: Scope) -> Identifier {
-        let (base, earlier) = (self.text(taken).clone(), self.known[taken.0 as usize]);
+    fn look_up_parts(&mut self, parts: &[&str]) -> &mut Known {
+        let start = self.text.len();
+        parts.iter().for_each(|part| self.text.push_str(part));
+        self.look_up(start)
+    }
+
+    #[inline(never)]
+    fn claim_numbered(&mut self, taken: Known, scope: Scope) -> Identifier {
+        let (base, inner) = (Name::new(self.text(taken.identifier)), self.inner);
         let mut number = match scope {
-            _ if earlier.numbered_in == self.inner => earlier.number,
+            _ if taken.holders.numbered_in == inner => taken.holders.number,
             Scope::Member => 0,
-            _ => earlier.global_number,
+            _ => taken.holders.global_number,
         };
         let stem = base.trim_end_matches('_');
-        loop {
+        let identifier = loop {
             number += 1;
             let mut digits = itoa::Buffer::new();
             let digits = digits.format(number);
-            let mut name = join_name(&[stem, "_", digits]);
             // A target may reserve a whole prefix, which no suffix escapes.
-            if (self.is_reserved)(&name) {
-                name = join_name(&["v", digits, "_", stem.trim_start_matches('_')]);
+            let known = match (self.is_reserved)(&join_name(&[stem, "_", digits])) {
+                true => self.look_up_parts(&["v", digits, "_", stem.trim_start_matches('_')]),
+                false => self.look_up_parts(&[stem, "_", digits]),
+            };
+            if known.holders.take(scope, inner) {
+                break known.identifier;
             }
-            if let Ok(identifier) = self.take(name, scope) {
-                let holders = &mut self.known[taken.0 as usize];
-                holders.number = number;
-                holders.numbered_in = self.inner;
-                if matches!(scope, Scope::Module | Scope::Type) {
-                    holders.global_number = number;
-                }
-                return identifier;
-            }
+        };
+        let holders = &mut self.look_up_parts(&[&base]).holders;
+        holders.number = number;
+        holders.numbered_in = inner;
+        if matches!(scope, Scope::Module | Scope::Type) {
+            holders.global_number = number;
         }
+        identifier
     }
 }

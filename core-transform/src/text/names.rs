@@ -5,23 +5,7 @@ use orchil_core_ir::{
 };
 use smallvec::SmallVec;
 
-use super::code::push_decimal;
 use super::identifiers::{Identifier, Registry, Scope};
-
-#[derive(Clone, Copy, Debug, Default)]
-enum Label {
-    #[default]
-    Missing,
-    Temporary(u32),
-    Text(Identifier),
-}
-
-#[derive(Clone, Copy, Debug)]
-struct StructNames {
-    own: Identifier,
-    /// Where its members' identifiers start.
-    first_member: u32,
-}
 
 /// The identifiers of a module's functions, structs and values.
 ///
@@ -30,12 +14,12 @@ struct StructNames {
 pub struct Names {
     registry: Registry,
     temporaries: u32,
-    values: SideTable<ValueId, Label>,
-    functions: FunctionTable<Option<Identifier>>,
+    values: SideTable<ValueId, Identifier>,
+    functions: FunctionTable<Identifier>,
     struct_order: SmallVec<[TypeId; 8]>,
-    /// One for each struct, in the same order.
-    structs: SmallVec<[StructNames; 8]>,
-    members: SmallVec<[Identifier; 32]>,
+    /// For each of those, where its own identifier is in `of_structs`. Its members' follow.
+    positions: SideTable<TypeId, u32>,
+    of_structs: Vec<Identifier>,
 }
 
 /// The structs that live values and functions mention, each after those that it holds.
@@ -66,15 +50,15 @@ impl Names {
             values: SideTable::with_len(module.value_count()),
             functions: FunctionTable::default(),
             struct_order: used_structs(module, functions),
-            structs: SmallVec::new(),
-            members: SmallVec::new(),
+            positions: SideTable::new(),
+            of_structs: Vec::new(),
         };
         names.name_functions(module, functions, true);
-        let unnamed = Name::new_inline("global");
+
         let declarations = module.insts(module.root());
         for value in declarations.filter_map(|inst| module.result(inst)) {
-            let hint = module.name(value).unwrap_or(&unnamed);
-            names.values[value] = Label::Text(names.registry.claim(hint, Scope::Module));
+            let hint = module.name(value).map_or("global", Name::as_str);
+            names.values[value] = names.registry.claim(hint, Scope::Module);
         }
         names.name_functions(module, functions, false);
         names.name_structs(module);
@@ -82,37 +66,45 @@ impl Names {
     }
 
     fn name_functions(&mut self, module: &Module, functions: &[FunctionId], entry_points: bool) {
-        let unnamed = Name::new_static("function");
         for &id in functions {
             let function = &module[id];
             if function.entry_point.is_some() == entry_points {
-                let hint = Some(&function.name).filter(|name| !name.is_empty());
-                let name = self.registry.claim(hint.unwrap_or(&unnamed), Scope::Module);
-                self.functions[id] = Some(name);
+                let hint = Some(function.name.as_str()).filter(|name| !name.is_empty());
+                self.functions[id] = self
+                    .registry
+                    .claim(hint.unwrap_or("function"), Scope::Module);
             }
         }
     }
 
     fn name_structs(&mut self, module: &Module) {
-        let unnamed = Name::new_static("Struct");
-        let declared = |&ty: &TypeId| module.types.as_struct(ty);
-        let mut first_member = 0;
-        for structure in self.struct_order.iter().filter_map(declared) {
-            let hint = structure.name.as_ref().unwrap_or(&unnamed);
-            let own = self.registry.claim(hint, Scope::Type);
-            self.structs.push(StructNames { own, first_member });
-            first_member += structure.members.len() as u32;
+        let types = &module.types;
+        // The first stays empty, for any other type.
+        let mut count = 1;
+        self.positions = SideTable::with_len(types.ids().len());
+        for &ty in &self.struct_order {
+            self.positions[ty] = count;
+            count += 1 + types.members(ty).len() as u32;
         }
-        for structure in self.struct_order.iter().filter_map(declared) {
+        self.of_structs = vec![Identifier::default(); count as usize];
+        for &ty in &self.struct_order {
+            let hint = types.as_struct(ty).and_then(|found| found.name.as_deref());
+            let own = self.registry.claim(hint.unwrap_or("Struct"), Scope::Type);
+            self.of_structs[self.positions[ty] as usize] = own;
+        }
+        for &ty in &self.struct_order {
             self.registry.enter();
-            for (index, member) in structure.members.iter().enumerate() {
-                self.members.push(match &member.name {
+            let identifiers = &mut self.of_structs[self.positions[ty] as usize + 1..];
+            for (index, (member, identifier)) in
+                types.members(ty).iter().zip(identifiers).enumerate()
+            {
+                *identifier = match &member.name {
                     Some(name) => self.registry.claim(name, Scope::Member),
                     None => {
                         let name = join_name(&["m", itoa::Buffer::new().format(index)]);
                         self.registry.claim(&name, Scope::Member)
                     }
-                });
+                };
             }
         }
         self.registry.enter();
@@ -120,14 +112,14 @@ impl Names {
 
     /// A fresh module-scope identifier near `hint`. Claim them all before printing any function.
     pub fn claim_global(&mut self, hint: &str) -> Name {
-        let identifier = self.registry.claim(&hint.into(), Scope::Module);
-        self.registry.text(identifier).clone()
+        let identifier = self.registry.claim(hint, Scope::Module);
+        self.registry.text(identifier).into()
     }
 
     /// A fresh identifier near `hint` for the current function.
     pub fn claim_local(&mut self, hint: &str) -> Name {
-        let identifier = self.registry.claim(&hint.into(), Scope::Local);
-        self.registry.text(identifier).clone()
+        let identifier = self.registry.claim(hint, Scope::Local);
+        self.registry.text(identifier).into()
     }
 
     /// Lets a parameter go by the identifier of the module-scope value that it stands for.
@@ -141,52 +133,35 @@ impl Names {
         self.temporaries = 0;
     }
 
-    /// Appends the identifier of a value. One of the current function gets it on first use.
+    /// The identifier of any value. One of the current function gets it on first use.
     #[inline]
-    pub(super) fn write_value(&mut self, out: &mut String, module: &Module, value: ValueId) {
-        let label = match self.values[value] {
-            Label::Missing => self.name_local(module, value),
-            label => label,
-        };
-        match label {
-            Label::Text(identifier) => out.push_str(self.registry.text(identifier)),
-            Label::Temporary(number) => {
-                out.push('_');
-                push_decimal(out, number);
-            }
-            Label::Missing => {}
+    pub(super) fn of_any(&mut self, module: &Module, value: ValueId) -> &str {
+        if self.values[value].is_empty() {
+            self.name_local(module, value);
         }
+        self.value(value)
     }
 
     #[inline(never)]
-    fn name_local(&mut self, module: &Module, value: ValueId) -> Label {
-        let label = match module.name(value) {
-            Some(hint) => Label::Text(self.registry.claim(hint, Scope::Local)),
+    fn name_local(&mut self, module: &Module, value: ValueId) {
+        self.values[value] = match module.name(value) {
+            Some(hint) => self.registry.claim(hint, Scope::Local),
             None => {
                 self.temporaries += 1;
-                Label::Temporary(self.temporaries)
+                self.registry.temporary(self.temporaries)
             }
         };
-        self.values[value] = label;
-        label
-    }
-
-    #[inline]
-    fn text(&self, identifier: Option<Identifier>) -> &str {
-        identifier.map_or("", |identifier| self.registry.text(identifier))
     }
 
     /// The identifier of a module-scope value.
+    #[inline]
     pub fn value(&self, value: ValueId) -> &str {
-        match self.values[value] {
-            Label::Text(identifier) => self.registry.text(identifier),
-            _ => "",
-        }
+        self.registry.text(self.values[value])
     }
 
     /// The identifier of a function.
     pub fn function(&self, function: FunctionId) -> &str {
-        self.text(self.functions[function])
+        self.registry.text(self.functions[function])
     }
 
     /// The structs that the module uses, each after those that it holds.
@@ -194,21 +169,20 @@ impl Names {
         &self.struct_order
     }
 
-    #[inline]
-    fn of_struct(&self, ty: TypeId) -> Option<&StructNames> {
-        self.structs.get(self.struct_order.binary_search(&ty).ok()?)
-    }
-
     /// The identifier of one of the [structs](Self::structs).
     #[inline]
     pub fn structure(&self, ty: TypeId) -> &str {
-        self.text(self.of_struct(ty).map(|names| names.own))
+        self.registry
+            .text(self.of_structs[self.positions[ty] as usize])
     }
 
     /// The identifier of a member of one of the [structs](Self::structs).
     #[inline]
     pub fn member(&self, ty: TypeId, index: usize) -> &str {
-        let first = self.of_struct(ty).map(|names| names.first_member as usize);
-        self.text(first.and_then(|first| self.members.get(first + index).copied()))
+        let found = match self.positions[ty] {
+            0 => None,
+            position => self.of_structs.get(position as usize + 1 + index),
+        };
+        found.map_or("", |&identifier| self.registry.text(identifier))
     }
 }

@@ -29,11 +29,8 @@ const SIZED_SCALARS: [&str; 14] = [
 ];
 
 pub(super) fn is_reserved(word: &str) -> bool {
-    WORDS.contains(word)
-        || is_numeric_type(word)
-        || IN_ANY_CASE
-            .iter()
-            .any(|reserved| reserved.eq_ignore_ascii_case(word))
+    let in_any_case = |reserved: &&str| reserved.eq_ignore_ascii_case(word);
+    WORDS.contains(word) || is_numeric_type(word) || IN_ANY_CASE.iter().any(in_any_case)
 }
 
 /// A scalar's name, alone or before `N` or `NxM`.

@@ -21,7 +21,11 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         clamp_indices(module, inst);
     }
     let (mut aggregates, mut typeless) = (Vec::new(), Vec::new());
-    module.constants().for_each(|constant| {
+    let is_wanted = |ty: TypeId| is_typeless(ty) || ty.index() >= TypeId::PREDECLARED;
+    for constant in module
+        .values_of(is_wanted)
+        .filter(|&it| module.is_constant(it))
+    {
         let ty = module.ty(constant);
         if is_typeless(ty) {
             let users = module.uses(constant).map(|used| used.inst);
@@ -29,7 +33,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         } else if module.types.scalar(ty).is_none() {
             aggregates.push(constant);
         }
-    });
+    }
     typeless.sort_unstable();
     typeless.dedup();
     for (inst, position) in typeless {
@@ -38,7 +42,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         let typed = Builder::before(module, inst).typed(Op::Convert, ty, &[literal]);
         module.set_operand(inst, position, typed);
     }
-    aggregates.sort_unstable();
+
     aggregates
         .into_iter()
         .for_each(|constant| declare(module, constant));
@@ -47,7 +51,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
 
 /// Whether literals of this type are bare numbers. A signed byte lives in an `int`.
 fn is_typeless(ty: TypeId) -> bool {
-    matches!(ty.as_scalar(), Some(Scalar::I32 | Scalar::I8))
+    ty == TypeId::I32 || ty == TypeId::of(Scalar::I8)
 }
 
 fn declare(module: &mut Module, constant: ValueId) {
@@ -100,9 +104,11 @@ fn clamp_indices(module: &mut Module, inst: InstId) {
 }
 
 /// The first of the operands that decide an instruction's type, if they are all `int` literals.
+#[inline]
 fn typeless_operand(module: &Module, inst: InstId) -> Option<usize> {
     let operands = module.operands(inst);
     let deciding = match module.op(inst) {
+        Op::Access => return None,
         Op::Select => 1..3,
         Op::Shl | Op::Shr => 0..1,
         Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Rem | Op::And | Op::Or | Op::Xor => 0..2,

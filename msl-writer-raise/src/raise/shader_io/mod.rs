@@ -19,11 +19,11 @@ mod fields;
 use orchil_core_ir::{
     Builder, Builtin, FunctionId, ModeFlags, Module, Op, Sampling, Scalar, Stage, TypeId, ValueId,
 };
-use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::{
     self, Direction, EntryInfo, InterpolationPoint, Io, Options, Parameter, Returned,
-    ShaderIoBackendState, Varying, part_of,
+    ShaderIoBackendState, Varying,
 };
+use orchil_core_transform::{Error, part_of};
 use smallvec::SmallVec;
 
 pub(super) use builtin_inputs::{entry_input, share_entry_inputs};
