@@ -90,9 +90,16 @@ fn a_file_that_is_given_twice_is_translated_once() {
 fn an_output_never_replaces_an_input() {
     let folder = Folder::new();
     let before = folder.bytes(FRAGMENT);
-    let line = "examples --out-dir examples --format spirv";
-    folder.fails(line, 1, &["would replace the input"]);
-    assert_eq!(folder.bytes(FRAGMENT), before);
+    folder.copy("examples/lit.vert.spv", "other/lit.frag.spv");
+    for line in [
+        "examples --out-dir examples",
+        "examples --out-dir missing/../examples",
+        "other --out-dir examples --link examples/lit.frag.spv",
+    ] {
+        let line = format!("{line} --format spirv");
+        folder.fails(&line, 1, &["would replace the input"]);
+        assert_eq!(folder.bytes(FRAGMENT), before, "{line}");
+    }
 }
 
 #[test]
@@ -187,4 +194,53 @@ fn a_stage_that_no_name_links_is_a_warning() {
     let run = folder.succeeds("examples --out-dir out --link-by-name");
     assert_eq!(run.stderr.matches("warning").count(), 1);
     assert!(run.stderr.contains("wet.spv: not linked"));
+}
+
+#[test]
+fn messages_keep_the_order_of_the_inputs_on_any_number_of_threads() {
+    let folder = Folder::new();
+    let names = (10..50).map(|number| format!("in/{}/{number}.spv", number / 10));
+    let names: Vec<_> = names.collect();
+    for name in names.iter().rev() {
+        folder.write(name, "");
+    }
+    for jobs in [1, 4, 100_000] {
+        let run = folder.run(&format!("in --out-dir out --jobs {jobs}"));
+        let stderr = run.stderr.replace('\\', "/");
+        let named = stderr.lines().filter_map(|line| line.split(": ").nth(1));
+        assert_eq!(named.take(names.len()).collect::<Vec<_>>(), names);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_and_only_a_dangling_shader_is_a_failure() {
+    let folder = Folder::new();
+    folder.copy(FRAGMENT, "in/own.spv");
+    folder.link("in/shared", "../examples");
+    folder.link("in/loop", ".");
+    folder.link("in/same.spv", "own.spv");
+    folder.link("in/.#own.frag", "an editor's lock");
+    folder.succeeds("in --out-dir out");
+    let expected = ["own.hlsl", "shared/lit.frag.hlsl", "shared/lit.vert.hlsl"];
+    assert_eq!(folder.files("out"), expected);
+
+    folder.link("in/gone.spv", "nowhere");
+    folder.fails(
+        "in --out-dir out",
+        1,
+        &["gone.spv: cannot read", "1 failed"],
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_never_replaces_an_input_through_a_link() {
+    let folder = Folder::new();
+    let before = folder.bytes(FRAGMENT);
+    folder.link("lit.vert.hlsl", FRAGMENT);
+    folder.link("lit.frag.hlsl.json", FRAGMENT);
+    let phrases = ["would replace the input", "2 failed"];
+    folder.fails("examples --out-dir . --reflect-each", 1, &phrases);
+    assert_eq!(folder.bytes(FRAGMENT), before);
 }

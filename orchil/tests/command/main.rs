@@ -72,6 +72,11 @@ impl Folder {
         self.write(to, self.bytes(from));
     }
 
+    #[cfg(unix)]
+    fn link(&self, name: &str, target: &str) {
+        std::os::unix::fs::symlink(target, self.path(name)).unwrap();
+    }
+
     /// The files below a folder, sorted, with `/` between the parts of a path.
     fn files(&self, name: &str) -> Vec<String> {
         let root = self.path(name);

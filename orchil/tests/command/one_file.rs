@@ -90,7 +90,23 @@ fn wrong_usage_has_status_two() {
     wrong("--shift t", "[SET,]CLASS=N");
     wrong("examples/lit.vert.spv", "--out-dir");
     wrong("-o a.hlsl --reflect ./a.hlsl", "a file of its own");
-    wrong("--reflect examples/lit.frag.spv", "a file of its own");
+}
+
+#[test]
+fn only_the_translated_input_may_be_replaced_and_only_by_the_code() {
+    let folder = Folder::new();
+    let with_others = "examples/lit.frag.spv --options examples/orchil.toml \
+        --link examples/lit.vert.spv --link examples/lit.frag.spv";
+    for (flags, phrase) in [
+        ("--reflect examples/lit.frag.spv", "a file of its own"),
+        ("--reflect no/../examples/lit.frag.spv", "a file of its own"),
+        ("--reflect examples/orchil.toml", "a file of its own"),
+        ("-o examples/lit.vert.spv", "would replace"),
+        ("-o examples/orchil.toml", "would replace"),
+    ] {
+        folder.fails(&format!("{with_others} {flags}"), 2, &[phrase]);
+    }
+    folder.succeeds(&format!("{with_others} -o examples/lit.frag.spv"));
 }
 
 #[test]
@@ -175,10 +191,13 @@ fn completions_know_the_settings() {
 fn a_symbolic_link_as_output_stays_a_link() {
     let folder = Folder::new();
     folder.write("real.hlsl", "earlier");
-    std::os::unix::fs::symlink("real.hlsl", folder.path("link.hlsl")).unwrap();
-    folder.succeeds("examples/lit.frag.spv -o link.hlsl");
-    assert!(folder.path("link.hlsl").is_symlink());
-    assert!(folder.text("real.hlsl").contains("SV_Target0"));
+    for target in ["real.hlsl", "not/yet.hlsl"] {
+        let link = target.replace(['.', '/'], "-");
+        folder.link(&link, target);
+        folder.succeeds(&format!("examples/lit.frag.spv -o {link}"));
+        assert!(folder.path(&link).is_symlink());
+        assert!(folder.text(target).contains("SV_Target0"));
+    }
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The command line. The flags that say how to translate are the library's settings.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches, Parser};
 use clap_complete::Shell;
@@ -125,6 +125,11 @@ impl Arguments {
             .map_err(|error| Failure::usage(format_args!("{name}: cannot read: {error}")))?;
         Options::from_toml(&text, format)
             .map_err(|error| Failure::usage(format_args!("{name}: {error}")))
+    }
+
+    /// The files that are read but not translated.
+    pub(crate) fn other_inputs(&self) -> impl Iterator<Item = &Path> {
+        self.link.iter().chain(&self.options).map(PathBuf::as_path)
     }
 
     pub(crate) fn runner<'o>(&self) -> Runner<'o> {

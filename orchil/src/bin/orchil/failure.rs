@@ -5,7 +5,9 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-#[derive(Clone, Debug, thiserror::Error)]
+use crate::paths::input_name;
+
+#[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
     /// A file could not be read, translated or written.
     #[error("error: {0}")]
@@ -17,7 +19,7 @@ pub(crate) enum Failure {
 
 impl Failure {
     pub(crate) fn file(path: &Path, cause: impl Display) -> Self {
-        Self::Refused(format!("{}: {cause}", display_name(path)))
+        Self::Refused(format!("{}: {cause}", input_name(path)))
     }
 
     pub(crate) fn usage(message: impl Display) -> Self {
@@ -29,19 +31,6 @@ impl Failure {
             Self::Refused(_) => ExitCode::from(1),
             Self::Usage(_) => ExitCode::from(2),
         }
-    }
-}
-
-/// Whether the path is `-`, which stands for standard input or output.
-pub(crate) fn is_standard_stream(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
-pub(crate) fn display_name(path: &Path) -> String {
-    if is_standard_stream(path) {
-        "standard input".to_owned()
-    } else {
-        path.display().to_string()
     }
 }
 

@@ -1,17 +1,20 @@
 //! The `orchil` command.
 
 mod arguments;
-mod atomic_write;
 mod batch;
+mod dump_ir;
 mod failure;
-mod pipelines;
-mod plan;
+mod input;
+mod output;
+mod paths;
 mod single;
 
 use std::process::ExitCode;
 
 use arguments::Arguments;
 use failure::{Failure, report};
+use output::Destination;
+use paths::STANDARD_STREAM;
 
 fn main() -> ExitCode {
     match run() {
@@ -28,11 +31,11 @@ fn run() -> Result<(), Failure> {
     if let Some(shell) = arguments.completions {
         let mut script = Vec::new();
         clap_complete::generate(shell, &mut arguments::command(), "orchil", &mut script);
-        return single::print(&script);
+        return output::write(&Destination::new(STANDARD_STREAM.into()), &script);
     }
     let mut options = arguments.options(&matches)?;
     for path in &arguments.link {
-        options.link.push(single::read_shader(path)?);
+        options.link.push(input::read_shader(path)?);
     }
     match &arguments.out_dir {
         Some(folder) => batch::run(&arguments, &options, folder),

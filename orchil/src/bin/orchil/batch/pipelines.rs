@@ -4,16 +4,16 @@ use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::path::Path;
 
+use super::plan::Input;
 use crate::arguments::Arguments;
-use crate::atomic_write::resolve;
 use crate::failure::Failure;
-use crate::plan::Input;
+use crate::paths::resolve;
 
 /// The files of one pipeline.
-pub(crate) type Pipeline<'a> = Vec<&'a Path>;
+pub(super) type Pipeline<'a> = Vec<&'a Path>;
 
 /// For each input, the pipelines that it is a stage of.
-pub(crate) fn of_inputs<'a>(
+pub(super) fn of_inputs<'a>(
     inputs: &'a [Input],
     arguments: &Arguments,
 ) -> Result<Vec<Vec<Pipeline<'a>>>, Failure> {
