@@ -4,7 +4,7 @@ use std::error::Error;
 use std::path::PathBuf;
 use std::{env, fs};
 
-use orchil::{Format, Options, Shader};
+use orchil::{Format, Options, Shader, Warning};
 
 const STAGES: [&str; 2] = ["lit.vert", "lit.frag"];
 
@@ -25,7 +25,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         let output = shader.clone().compile(&options);
         let output = output.map_err(|error| format!("{name}: {error}"))?;
         for warning in &output.warnings {
-            println!("cargo::warning={name}: {warning}");
+            // One options file serves both stages, and only one of them has its constant.
+            if !matches!(warning, Warning::UnknownConstant(_)) {
+                println!("cargo::warning={name}: {warning}");
+            }
         }
         fs::write(out_dir.join(format!("{name}.hlsl")), &output.code)?;
         if let Some(reflection) = &output.reflection {

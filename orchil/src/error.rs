@@ -1,9 +1,8 @@
-//! Why a translation fails, and what is worth saying about one that succeeds.
+//! Why a translation fails.
 
-use std::fmt::{self, Write};
+use std::fmt::Write;
 
 use orchil_core_ir::{ParseError, Stage};
-use orchil_core_transform::bindings::Placement;
 use orchil_hlsl_writer_raise as hlsl;
 use orchil_spirv_writer_raise as spirv;
 
@@ -24,6 +23,7 @@ pub enum Error {
     IrText(#[from] ParseError),
     /// No entry point has the name and stage that the options ask for.
     #[error("{}", no_entry_point(available))]
+    #[non_exhaustive]
     NoEntryPoint {
         /// The shader's entry points.
         available: Vec<EntryPoint>,
@@ -33,17 +33,23 @@ pub enum Error {
         "there are several entry points; pick one by its name (--entry) or stage (--stage):{}",
         list(candidates)
     )]
+    #[non_exhaustive]
     SeveralEntryPoints {
         /// The entry points that fit the options.
         candidates: Vec<EntryPoint>,
     },
     /// The linked shaders have several entry points of one stage.
     #[error(
-        "the linked shaders have more than one {0} entry point, so it is unclear which to link"
+        "the linked shaders have more than one {stage} entry point, so it is unclear which to link"
     )]
-    SeveralLinked(Stage),
+    #[non_exhaustive]
+    SeveralLinked {
+        /// That stage.
+        stage: Stage,
+    },
     /// A linked shader was refused.
     #[error("in the linked {stage} shader: {cause}")]
+    #[non_exhaustive]
     Linked {
         /// Its stage.
         stage: Stage,
@@ -102,36 +108,4 @@ fn list(entry_points: &[EntryPoint]) -> String {
         _ = write!(text, "\n  and {} more", entry_points.len() - MAX_LISTED);
     }
     text
-}
-
-/// Something that the caller may not expect of a successful translation.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Warning {
-    /// A resource is not where its binding would put it, because another is in the way.
-    Displaced(Placement),
-    /// The shader has no specialization constant with this id or name.
-    UnknownConstant(String),
-}
-
-impl fmt::Display for Warning {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Displaced(resource) => write!(
-                f,
-                "{resource} would overlap `{}`, so it takes {} slot {} in space {}",
-                resource
-                    .displaced_by
-                    .as_deref()
-                    .unwrap_or_default()
-                    .escape_debug(),
-                resource.class,
-                resource.place.binding,
-                resource.place.set,
-            ),
-            Self::UnknownConstant(key) => {
-                write!(f, "there is no specialization constant `{key}`")
-            }
-        }
-    }
 }

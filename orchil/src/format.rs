@@ -1,13 +1,15 @@
-//! The output languages, and the short names of stages.
+//! The output languages.
 
 use std::path::Path;
 
-use orchil_core_ir::{Stage, named_enum};
+use orchil_core_ir::named_enum;
 
 named_enum! {
     /// An output language.
     #[non_exhaustive]
     #[derive(Default)]
+    #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
+    #[cfg_attr(feature = "json", serde(rename_all = "snake_case"))]
     pub enum Format {
         /// HLSL, for Direct3D.
         #[default]
@@ -38,28 +40,4 @@ impl Format {
         let mut all = Self::ALL.iter().copied();
         all.find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
-}
-
-/// The names that GLSL files have as their extensions.
-pub(crate) const STAGE_NAMES: [(Stage, &str); 14] = [
-    (Stage::Vertex, "vert"),
-    (Stage::Fragment, "frag"),
-    (Stage::Compute, "comp"),
-    (Stage::Geometry, "geom"),
-    (Stage::TessControl, "tesc"),
-    (Stage::TessEvaluation, "tese"),
-    (Stage::Task, "task"),
-    (Stage::Mesh, "mesh"),
-    (Stage::RayGeneration, "rgen"),
-    (Stage::Intersection, "rint"),
-    (Stage::AnyHit, "rahit"),
-    (Stage::ClosestHit, "rchit"),
-    (Stage::Miss, "rmiss"),
-    (Stage::Callable, "rcall"),
-];
-
-/// A stage's name in settings, file names and reflection, such as `frag`.
-pub fn short_stage_name(stage: Stage) -> &'static str {
-    let row = STAGE_NAMES.iter().find(|(one, _)| *one == stage);
-    row.map_or(stage.name(), |(_, name)| name)
 }

@@ -19,42 +19,64 @@
 //! # Ok::<(), orchil::Error>(())
 //! ```
 //!
+//! [`Options`] holds every choice. A [`Shader`] is read once, to list its entry points or to link it
+//! with other stages. [`reflection`] says what to bind where.
+//!
 //! | Feature | Adds |
 //! |---|---|
 //! | `cli` (default) | The `orchil` command, and both features below |
 //! | `json` | Reflection as JSON |
 //! | `toml` | Options from the text of an options file |
 
+mod entry_point;
 mod error;
 mod format;
 mod options;
 mod pipeline;
 pub mod reflection;
 mod shader;
+mod stage;
+mod warning;
 mod writers;
 
-pub use error::{Error, Warning};
-pub use format::{Format, short_stage_name};
+pub use entry_point::EntryPoint;
+pub use error::Error;
+pub use format::Format;
 #[cfg(feature = "toml")]
 pub use options::TomlError;
 pub use options::{
     HlslOptions, MslOptions, Options, SETTINGS, Setting, SettingError, SettingKind, SpirvOptions,
 };
-pub use orchil_core_ir::{Binding, Primitive, Spacing, Stage, Winding};
+pub use pipeline::Output;
+pub use shader::Shader;
+pub use stage::short_stage_name;
+pub use warning::Warning;
+
+// The types of the lower crates that options, errors and runners hold.
+pub use orchil_core_ir::{
+    Binding, ParseError as IrTextError, ParseErrorKind as IrTextErrorKind, Primitive, Spacing,
+    Stage, Winding,
+};
 pub use orchil_core_transform::bindings::{
-    BindingError, Mapping, Options as BindingOptions, Scheme, Shift, SlotClass,
+    BindingError, Mapping as BindingMapping, Options as BindingOptions, Scheme as BindingScheme,
+    Shift as BindingShift, SlotClass,
 };
 pub use orchil_core_transform::shader_io::{DepthRange, Options as IoOptions};
-pub use orchil_core_transform::specialize::{Literal, Selector, Setting as ConstantValue};
+pub use orchil_core_transform::specialize::{
+    Literal as ConstantLiteral, Selector as ConstantSelector, Setting as ConstantValue,
+};
 pub use orchil_core_transform::{Error as TransformError, Event, Runner, Validation};
-pub use orchil_hlsl_writer_raise::{Error as HlslError, ShaderModel, StageOptions};
+pub use orchil_hlsl_writer_raise::{
+    Error as HlslError, ShaderModel, StageOptions as HlslStageOptions,
+};
 pub use orchil_msl_writer_raise::{Platform as MslPlatform, Version as MslVersion};
-pub use orchil_spirv_reader_lower::{Error as ReadError, ErrorKind as ReadErrorKind};
+pub use orchil_spirv_reader_lower::{
+    Error as ReadError, ErrorKind as ReadErrorKind, Foreign as ForeignInput, Limit as ReadLimit,
+    Location as ReadLocation,
+};
 pub use orchil_spirv_writer_raise::{Error as SpirvError, Version as SpirvVersion};
-pub use pipeline::Output;
-pub use shader::{EntryPoint, Shader};
 
 /// Translates one entry point of a SPIR-V binary, or of Orchil's IR text.
 pub fn compile(bytes: &[u8], options: &Options) -> Result<Output, Error> {
-    Shader::read(bytes)?.compile(options)
+    pipeline::translate(&mut shader::read(bytes)?, options, &mut Runner::new())
 }

@@ -1,12 +1,14 @@
 //! The steps from a shader that has been read to its translation.
 
-use orchil_core_ir::{FunctionId, Module, Op, ValueId};
+use orchil_core_ir::{FunctionId, Module, Op, Stage, ValueId};
 use orchil_core_transform::shader_io::StageInterface;
 use orchil_core_transform::specialize::{self, Scope};
 use orchil_core_transform::{Runner, single_entry_point};
 
+use crate::entry_point::Entry;
 use crate::reflection::{Draft, Reflection};
-use crate::{ConstantValue, EntryPoint, Error, Format, Options, Shader, Warning, writers};
+use crate::stage::has_neighbours;
+use crate::{ConstantValue, Error, Format, Options, Shader, Warning, writers};
 
 /// The result of a translation.
 #[derive(Clone, Debug)]
@@ -28,66 +30,48 @@ impl Output {
     }
 }
 
-impl Shader {
-    /// Translates one entry point. Clone the shader first to translate another.
-    pub fn compile(self, options: &Options) -> Result<Output, Error> {
-        self.compile_with(options, Runner::new())
+pub(crate) fn translate(
+    module: &mut Module,
+    options: &Options,
+    runner: &mut Runner<'_>,
+) -> Result<Output, Error> {
+    let entry = Entry::pick(module, options)?;
+    let mut warnings = unknown_constants(module, options);
+    let mut draft = options.reflect.then(|| Draft::new(module, entry, options));
+    let function = lower(module, entry.function, options, runner)?;
+    if let Some(draft) = &mut draft {
+        draft.note_core(module, function)?;
     }
+    let mut io = options.io.clone();
+    io.linked.extend(linked_stages(entry.stage, options)?);
+    let written = writers::write(module, options, io, runner)?;
 
-    /// Translates one entry point with a runner that can watch, or validate, every pass.
-    pub fn compile_with(self, options: &Options, mut runner: Runner<'_>) -> Result<Output, Error> {
-        let (function, entry) = self.pick(options)?;
-        let mut warnings = unknown_constants(self.module(), options);
-        let mut draft = options.reflect.then(|| Draft::new(&self, &entry, options));
-        let Lowered {
-            mut module,
-            function,
-        } = lower(self, function, options, &mut runner)?;
-        if let Some(draft) = &mut draft {
-            draft.note_core(&module, function)?;
-        }
-        let mut io = options.io.clone();
-        io.linked.extend(linked_stages(&entry, options)?);
-        let written = writers::write(&mut module, options, io, &mut runner)?;
-
-        let displaced = written
-            .resources
-            .iter()
-            .filter(|r| r.displaced_by.is_some());
-        warnings.extend(displaced.cloned().map(Warning::Displaced));
-        Ok(Output {
-            reflection: draft.map(|draft| draft.finish(&module, &written, options)),
-            code: written.code,
-            warnings,
-        })
-    }
+    warnings.extend(written.resources.iter().filter_map(Warning::if_displaced));
+    Ok(Output {
+        reflection: draft.map(|draft| draft.finish(module, &written, options)),
+        code: written.code,
+        warnings,
+    })
 }
 
-/// Core IR that holds only what one entry point reaches.
-struct Lowered {
-    module: Module,
-    function: FunctionId,
-}
-
+/// Leaves core IR that holds only what one entry point reaches, and gives that entry point.
 fn lower(
-    shader: Shader,
+    module: &mut Module,
     entry: FunctionId,
     options: &Options,
     runner: &mut Runner<'_>,
-) -> Result<Lowered, Error> {
-    let mut module = shader.into_module();
-    runner.run(&mut module, "single_entry_point", |module| {
+) -> Result<FunctionId, Error> {
+    runner.run(module, "single_entry_point", |module| {
         single_entry_point(module, entry)
     })?;
     let mut constants = specialize::Options::new(options.constants.clone(), fixed(options.format));
     constants.ignore_unknown = true;
-    runner.run(&mut module, "specialize", |module| {
+    runner.run(module, "specialize", |module| {
         specialize::run(module, &constants)
     })?;
-    orchil_spirv_reader_lower::lower(&mut module, runner)?;
+    orchil_spirv_reader_lower::lower(module, runner)?;
     // Lowering may have handed the entry point over to a wrapper.
-    let function = module.entry_points().next().unwrap_or(entry);
-    Ok(Lowered { module, function })
+    Ok(module.entry_points().next().unwrap_or(entry))
 }
 
 /// The specialization constants that a format cannot leave open.
@@ -110,7 +94,7 @@ fn unknown_constants(module: &Module, options: &Options) -> Vec<Warning> {
     let mut warnings = Vec::new();
     for ConstantValue { constant, .. } in &options.constants {
         if !constants(module).any(|one| constant.selects(module, one)) {
-            let warning = Warning::UnknownConstant(constant.to_string());
+            let warning = Warning::UnknownConstant(constant.clone());
             if !warnings.contains(&warning) {
                 warnings.push(warning);
             }
@@ -120,12 +104,11 @@ fn unknown_constants(module: &Module, options: &Options) -> Vec<Warning> {
 }
 
 /// The interfaces of the other stages of the pipeline.
-fn linked_stages(own: &EntryPoint, options: &Options) -> Result<Vec<StageInterface>, Error> {
+fn linked_stages(own: Stage, options: &Options) -> Result<Vec<StageInterface>, Error> {
     let mut interfaces: Vec<StageInterface> = Vec::new();
-    for shader in options.link.iter().filter(|_| own.has_neighbours()) {
-        for (function, entry) in shader.entries() {
-            let stage = entry.stage;
-            if stage == own.stage || !entry.has_neighbours() {
+    for shader in options.link.iter().filter(|_| has_neighbours(own)) {
+        for Entry { function, stage } in Entry::all(shader.module()) {
+            if stage == own || !has_neighbours(stage) {
                 continue;
             }
             let interface = interface_of(shader, function, options).map_err(|cause| {
@@ -133,7 +116,7 @@ fn linked_stages(own: &EntryPoint, options: &Options) -> Result<Vec<StageInterfa
                 Error::Linked { stage, cause }
             })?;
             match interfaces.iter().find(|other| other.stage == stage) {
-                Some(other) if *other != interface => return Err(Error::SeveralLinked(stage)),
+                Some(other) if *other != interface => return Err(Error::SeveralLinked { stage }),
                 Some(_) => {}
                 None => interfaces.push(interface),
             }
@@ -147,6 +130,7 @@ fn interface_of(
     entry: FunctionId,
     options: &Options,
 ) -> Result<StageInterface, Error> {
-    let lowered = lower(shader.clone(), entry, options, &mut Runner::new())?;
-    Ok(StageInterface::of(&lowered.module, lowered.function)?)
+    let mut module = shader.module().clone();
+    let function = lower(&mut module, entry, options, &mut Runner::new())?;
+    Ok(StageInterface::of(&module, function)?)
 }

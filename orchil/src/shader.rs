@@ -1,12 +1,13 @@
-//! A shader that has been read, and its entry points.
+//! A shader that has been read.
 
 use std::fmt;
 use std::sync::Arc;
 
-use orchil_core_ir::{FunctionId, Module, Stage};
+use orchil_core_ir::Module;
 use orchil_spirv_reader_lower as reader;
 
-use crate::{Error, Options};
+use crate::entry_point::entry_points;
+use crate::{EntryPoint, Error, Options, Output, Runner, pipeline};
 
 /// A SPIR-V binary or IR text that has been read. Cloning it is cheap.
 ///
@@ -14,23 +15,6 @@ use crate::{Error, Options};
 /// [link](Options::link) it with another.
 #[derive(Clone)]
 pub struct Shader(Arc<Module>);
-
-/// One entry point of a [`Shader`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct EntryPoint {
-    /// Its name.
-    pub name: String,
-    /// Its stage.
-    pub stage: Stage,
-}
-
-impl EntryPoint {
-    /// Whether its stage passes values to, or takes them from, other stages that it links with.
-    pub fn has_neighbours(&self) -> bool {
-        !(self.stage.is_ray_tracing() || matches!(self.stage, Stage::Compute | Stage::Task))
-    }
-}
 
 impl fmt::Debug for Shader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -41,47 +25,35 @@ impl fmt::Debug for Shader {
 impl Shader {
     /// Reads a SPIR-V binary in either byte order, or Orchil's IR text.
     pub fn read(bytes: &[u8]) -> Result<Self, Error> {
-        let module = match ir_text(bytes) {
-            Some(text) => orchil_core_ir::parse(text, &[&reader::DIALECT])?,
-            None => reader::parse(bytes)?,
-        };
-        Ok(Self(Arc::new(module)))
+        Ok(Self(Arc::new(read(bytes)?)))
     }
 
     /// The entry points, in the order of the input.
     pub fn entry_points(&self) -> Vec<EntryPoint> {
-        self.entries().map(|(_, entry)| entry).collect()
+        entry_points(&self.0)
     }
 
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (FunctionId, EntryPoint)> {
-        self.0.functions().filter_map(|function| {
-            let stage = self.0[function].stage()?;
-            let name = self.0[function].name.to_string();
-            Some((function, EntryPoint { name, stage }))
-        })
+    /// Translates one entry point. Clone the shader first to translate another.
+    pub fn compile(self, options: &Options) -> Result<Output, Error> {
+        self.compile_with(options, Runner::new())
     }
 
-    /// The one entry point that the options ask for.
-    pub(crate) fn pick(&self, options: &Options) -> Result<(FunctionId, EntryPoint), Error> {
-        let mut fitting: Vec<_> = self.entries().collect();
-        fitting.retain(|(_, entry)| options.selects(entry));
-        if fitting.len() > 1 {
-            let candidates = fitting.into_iter().map(|(_, entry)| entry).collect();
-            return Err(Error::SeveralEntryPoints { candidates });
-        }
-        fitting.pop().ok_or_else(|| Error::NoEntryPoint {
-            available: self.entry_points(),
-        })
+    /// Translates one entry point with a runner that can watch, or validate, every pass.
+    pub fn compile_with(self, options: &Options, mut runner: Runner<'_>) -> Result<Output, Error> {
+        // The module is copied only if another clone of the shader still needs it.
+        pipeline::translate(&mut Arc::unwrap_or_clone(self.0), options, &mut runner)
     }
 
     pub(crate) fn module(&self) -> &Module {
         &self.0
     }
+}
 
-    /// The module, which is copied only if another clone of the shader still needs it.
-    pub(crate) fn into_module(self) -> Module {
-        Arc::unwrap_or_clone(self.0)
-    }
+pub(crate) fn read(bytes: &[u8]) -> Result<Module, Error> {
+    Ok(match ir_text(bytes) {
+        Some(text) => orchil_core_ir::parse(text, &[&reader::DIALECT])?,
+        None => reader::parse(bytes)?,
+    })
 }
 
 /// The input as text, if it starts as IR text does: with `version` or a label, after any comments.

@@ -64,27 +64,7 @@ impl Options {
 }
 
 fn read(text: &str, format: Option<Format>) -> Result<Options, Mistake> {
-    let file = DeTable::parse(text).map_err(|error| {
-        let span = error.span().unwrap_or_default();
-        // Text pasted from a web page or a word processor has look-alikes of spaces and quotes.
-        let line_start = text.get(..span.start).and_then(|before| before.rfind('\n'));
-        let line = text[line_start.map_or(0, |at| at + 1)..].lines().next();
-        let setting = line
-            .and_then(|line| line.split('#').next())
-            .unwrap_or_default();
-        let message = match setting.chars().find(|&c| !c.is_ascii() && c != '\u{feff}') {
-            Some(c) => format!(
-                "{}; the line holds U+{:04X} ({c:?}), so retype it with plain spaces and quotes",
-                error.message(),
-                u32::from(c)
-            ),
-            None => format!(
-                "{}; a line is `key = value`, with text in quotes",
-                error.message()
-            ),
-        };
-        Mistake { span, message }
-    })?;
+    let file = DeTable::parse(text).map_err(|error| syntax_mistake(text, &error))?;
     let mut options = Options::default();
     let mut tables = Vec::new();
     for (key, value) in file.get_ref() {
@@ -112,6 +92,23 @@ fn read(text: &str, format: Option<Format>) -> Result<Options, Mistake> {
         }
     }
     Ok(options)
+}
+
+fn syntax_mistake(text: &str, error: &toml::de::Error) -> Mistake {
+    let span = error.span().unwrap_or_default();
+    let line_start = text.get(..span.start).and_then(|before| before.rfind('\n'));
+    let rest = &text[line_start.map_or(0, |at| at + 1)..];
+    let mut setting = rest.chars().take_while(|c| !matches!(c, '#' | '\n'));
+    // Text pasted from a web page or a word processor has look-alikes of spaces and quotes.
+    let advice = match setting.find(|&c| !c.is_ascii() && c != '\u{feff}') {
+        Some(c) => format!(
+            "the line holds U+{:04X} ({c:?}), so retype it with plain spaces and quotes",
+            u32::from(c)
+        ),
+        None => "a line is `key = value`, with text in quotes".to_owned(),
+    };
+    let message = format!("{}; {advice}", error.message());
+    Mistake { span, message }
 }
 
 fn apply(options: &mut Options, key: &Spanned<DeString>, value: &Value) -> Result<(), Mistake> {

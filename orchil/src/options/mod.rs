@@ -5,16 +5,14 @@ mod from_toml;
 mod settings;
 mod values;
 
-use orchil_core_ir::Stage;
-use orchil_core_transform::{bindings, shader_io, specialize};
-use orchil_hlsl_writer_raise::{ShaderModel, StageOptions};
-use orchil_msl_writer_raise::{Platform as MslPlatform, Version as MslVersion};
-
 #[cfg(feature = "toml")]
 pub use from_toml::TomlError;
 pub use settings::{SETTINGS, Setting, SettingError, SettingKind};
 
-use crate::{EntryPoint, Format, Shader, SpirvVersion};
+use crate::{
+    BindingOptions, ConstantValue, Format, HlslStageOptions, IoOptions, MslPlatform, MslVersion,
+    Shader, ShaderModel, SpirvVersion, Stage,
+};
 
 /// How to translate a shader. An option that does not concern the format or the stage has no
 /// effect, so one value can serve a whole build.
@@ -32,14 +30,14 @@ pub struct Options {
     /// The entry point's name in the output, if it is not to keep its own.
     pub entry_name: Option<String>,
     /// Values for specialization constants. Of two for one constant, the later counts.
-    pub constants: Vec<specialize::Setting>,
+    pub constants: Vec<ConstantValue>,
     /// The other stages of the pipeline. The entry point must fit its neighbours among them, and
     /// its signature then links with theirs. Entry points of its own stage are passed over.
     pub link: Vec<Shader>,
     /// Where resources go.
-    pub bindings: bindings::Options,
+    pub bindings: BindingOptions,
     /// Changes to inputs and outputs.
-    pub io: shader_io::Options,
+    pub io: IoOptions,
     /// What only HLSL has.
     pub hlsl: HlslOptions,
     /// What only MSL has.
@@ -48,14 +46,6 @@ pub struct Options {
     pub spirv: SpirvOptions,
     /// Whether to fill [`Output::reflection`](crate::Output::reflection).
     pub reflect: bool,
-}
-
-impl Options {
-    /// Whether an entry point has the name and the stage that these options ask for.
-    pub fn selects(&self, entry: &EntryPoint) -> bool {
-        self.entry.as_ref().is_none_or(|name| *name == entry.name)
-            && self.stage.is_none_or(|stage| stage == entry.stage)
-    }
 }
 
 /// The options of [`Format::Hlsl`].
@@ -69,7 +59,7 @@ pub struct HlslOptions {
     /// Binds read-only storage images as SRVs (`t`).
     pub read_only_images_as_srv: bool,
     /// Vertex semantics, base indices and tessellation modes.
-    pub stage: StageOptions,
+    pub stage: HlslStageOptions,
 }
 
 /// The options of [`Format::Msl`].

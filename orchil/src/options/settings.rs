@@ -39,6 +39,7 @@ pub enum SettingError {
     UnknownKey(String),
     /// The setting does not take this value.
     #[error("invalid value `{value}` for `{key}`{}: {reason}", form(*kind))]
+    #[non_exhaustive]
     InvalidValue {
         /// The setting.
         key: &'static str,

@@ -9,7 +9,7 @@ use orchil_core_transform::bindings::{Mapping, Scheme, Shift};
 use orchil_core_transform::shader_io::DepthRange;
 
 use crate::Format;
-use crate::format::STAGE_NAMES;
+use crate::stage::STAGE_NAMES;
 
 pub(super) type Parsed<T> = Result<T, String>;
 
@@ -18,54 +18,49 @@ pub(super) fn named<T: FromStr<Err: Display>>(text: &str) -> Parsed<T> {
     text.trim().parse().map_err(|e: T::Err| e.to_string())
 }
 
-fn choice<T: Copy>(text: &str, choices: &[(T, &str)]) -> Parsed<T> {
-    let found = choices.iter().find(|(_, name)| *name == text);
-    found.map(|(value, _)| *value).ok_or_else(|| {
-        let names: Vec<_> = choices.iter().map(|(_, name)| *name).collect();
+/// The value that has this name, among pairs of a value and its name.
+fn choice<T>(
+    text: &str,
+    choices: impl IntoIterator<Item = (T, &'static str)> + Clone,
+) -> Parsed<T> {
+    let found = choices.clone().into_iter().find(|(_, name)| *name == text);
+    found.map(|(value, _)| value).ok_or_else(|| {
+        let names: Vec<_> = choices.into_iter().map(|(_, name)| name).collect();
         format!("choose from {}", names.join(", "))
     })
 }
 
-pub(super) fn switch(text: &str) -> Parsed<bool> {
-    choice(text, &[(true, "true"), (false, "false")])
+fn one_of<T: Copy>(text: &str, values: &[T], name: fn(T) -> &'static str) -> Parsed<T> {
+    choice(text, values.iter().map(|&value| (value, name(value))))
 }
 
-/// One of some values, each spelt as it displays.
-fn one_of<T: Copy + Display>(text: &str, values: &[T]) -> Parsed<T> {
-    let names: Vec<_> = values.iter().map(T::to_string).collect();
-    let choices: Vec<_> = values
-        .iter()
-        .copied()
-        .zip(names.iter().map(String::as_str))
-        .collect();
-    choice(text, &choices)
+pub(super) fn switch(text: &str) -> Parsed<bool> {
+    choice(text, [(true, "true"), (false, "false")])
 }
 
 pub(super) fn format(text: &str) -> Parsed<Format> {
-    one_of(text, Format::ALL)
+    one_of(text, Format::ALL, Format::name)
 }
 
 pub(super) fn domain(text: &str) -> Parsed<Primitive> {
-    one_of(
-        text,
-        &[Primitive::Triangles, Primitive::Quads, Primitive::Isolines],
-    )
+    let domains = [Primitive::Triangles, Primitive::Quads, Primitive::Isolines];
+    one_of(text, &domains, Primitive::name)
 }
 
 pub(super) fn spacing(text: &str) -> Parsed<Spacing> {
-    one_of(text, Spacing::ALL)
+    one_of(text, Spacing::ALL, Spacing::name)
 }
 
 pub(super) fn winding(text: &str) -> Parsed<Winding> {
-    one_of(text, Winding::ALL)
+    one_of(text, Winding::ALL, Winding::name)
 }
 
 pub(super) fn stage(text: &str) -> Parsed<Stage> {
-    choice(text, &STAGE_NAMES)
+    choice(text, STAGE_NAMES)
 }
 
 pub(super) fn scheme(text: &str) -> Parsed<Scheme> {
-    choice(text, &[(Scheme::Keep, "keep"), (Scheme::Pack, "pack")])
+    choice(text, [(Scheme::Keep, "keep"), (Scheme::Pack, "pack")])
 }
 
 /// Decimal, or hexadecimal after `0x`.
@@ -88,7 +83,7 @@ fn halves(text: &str, separator: char) -> Parsed<(&str, &str)> {
 }
 
 /// `SET,BINDING`
-pub(super) fn binding(text: &str) -> Parsed<Binding> {
+fn binding(text: &str) -> Parsed<Binding> {
     let (set, binding) = halves(text, ',')?;
     Ok(Binding::new(number(set)?, number(binding)?))
 }

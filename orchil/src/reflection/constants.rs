@@ -1,7 +1,8 @@
 //! Specialization constants, and the workgroup size that they may decide.
 
+use orchil_core_ir::eval::Lanes;
 use orchil_core_ir::{Extent, Module, Scalar, ValueId};
-use orchil_core_transform::specialize;
+use orchil_core_transform::specialize::{self, Literal};
 
 use super::Constant;
 use crate::writers::Details;
@@ -17,15 +18,16 @@ pub(super) struct Pending {
 pub(super) fn declared(module: &Module, options: &Options) -> Vec<Pending> {
     let describe = |variable| {
         let default = *module.operands(module.def(variable)?).first()?;
-        let default = literal(module, default)?;
+        let default = module.constant_value(default)?.lanes()?;
         let mut given = options.constants.iter();
         let given = given.rfind(|given| given.constant.selects(module, variable));
+        let given = given.map(|given| given_text(given.value, default.scalar()));
         let constant = Constant {
             id: module.attributes(variable).spec_id,
             name: module.name(variable).map(|name| name.to_string()),
             ty: module.type_text(module.ty(variable)),
-            value: Some(given.map_or(default.clone(), |given| given.value.to_string())),
-            default,
+            value: Some(given.unwrap_or_else(|| text(default))),
+            default: text(default),
         };
         Some(Pending { variable, constant })
     };
@@ -47,14 +49,24 @@ impl Pending {
     }
 }
 
-fn literal(module: &Module, constant: ValueId) -> Option<String> {
-    let lanes = module.constant_value(constant)?.lanes()?;
-    Some(match lanes.scalar() {
-        Scalar::Bool => (lanes.bits(0) != 0).to_string(),
-        Scalar::F64 => format!("{:?}", lanes.float(0)),
-        Scalar::F16 | Scalar::F32 => format!("{:?}", lanes.float(0) as f32),
-        _ => lanes.integer(0).to_string(),
-    })
+/// A given value as the constant's type holds it: a boolean that is given 1 is `true`.
+fn given_text(given: Literal, scalar: Scalar) -> String {
+    let float = |number| text(Lanes::from_floats(scalar, 1, |_| number));
+    match given {
+        Literal::Integer(number) if scalar == Scalar::Bool => (number != 0).to_string(),
+        Literal::Integer(number) if scalar.is_float() => float(number as f64),
+        Literal::Float(number) if scalar.is_float() => float(number),
+        exact => exact.to_string(),
+    }
+}
+
+fn text(value: Lanes) -> String {
+    match value.scalar() {
+        Scalar::Bool => (value.bits(0) != 0).to_string(),
+        Scalar::F64 => format!("{:?}", value.float(0)),
+        Scalar::F16 | Scalar::F32 => format!("{:?}", value.float(0) as f32),
+        _ => value.integer(0).to_string(),
+    }
 }
 
 /// The workgroup size of a module's one entry point, with open constants at their defaults.

@@ -37,7 +37,7 @@ pub(super) fn compilation(
         flags.push("-enable-16bit-types");
     }
     Hlsl {
-        lowest_shader_model: report.lowest_shader_model.to_string(),
+        lowest_shader_model: report.lowest_shader_model,
         dxc_flags: flags.into_iter().map(String::from).collect(),
         profile,
     }

@@ -4,15 +4,22 @@
 //! [`VERSION`], keys and values of enums may be added, and none is removed or changes its meaning.
 
 mod constants;
-mod describe;
+mod declared;
+mod draft;
 mod hlsl;
+#[cfg(feature = "json")]
+pub(crate) mod json;
 mod names;
 mod resources;
 mod structs;
 
-pub(crate) use describe::Draft;
-pub use resources::{Access, Binding, ImageShape, Resource, ResourceKind, Slot, Source};
+pub(crate) use draft::Draft;
+pub use resources::{
+    Access, ImageDimension, ImageShape, Resource, ResourceKind, Slot, SlotKind, Source,
+};
 pub use structs::{ArrayDimension, MatrixLayout, Member, Struct};
+
+use crate::{EntryPoint, Format, MslVersion, ShaderModel};
 
 /// The version of the JSON format.
 pub const VERSION: u32 = 1;
@@ -20,7 +27,7 @@ pub const VERSION: u32 = 1;
 /// Declares types that are part of the JSON format.
 macro_rules! records {
     ($($item:item)*) => {$(
-        #[derive(Clone, Debug, PartialEq)]
+        #[derive(Clone, Debug, PartialEq, Eq)]
         #[cfg_attr(feature = "json", derive(serde::Serialize, serde::Deserialize))]
         #[cfg_attr(feature = "json", serde(rename_all = "snake_case"))]
         #[non_exhaustive]
@@ -34,8 +41,8 @@ records! {
     pub struct Reflection {
         /// The [`VERSION`] of this description.
         pub version: u32,
-        /// The name of the output's [`Format`](crate::Format).
-        pub format: String,
+        /// The language of the output.
+        pub format: Format,
         /// The entry point that was translated.
         pub entry_point: EntryPoint,
         /// Its name in the output.
@@ -60,14 +67,6 @@ records! {
         pub hlsl: Option<Hlsl>,
         /// How to compile the output, if it is MSL.
         pub msl: Option<Msl>,
-    }
-
-    /// An entry point of the input.
-    pub struct EntryPoint {
-        /// Its name.
-        pub name: String,
-        /// The [short name](crate::short_stage_name) of its stage.
-        pub stage: String,
     }
 
     /// A builtin, or what lies at one location: a matrix or an array gives several of these.
@@ -113,7 +112,7 @@ records! {
     }
 
     /// What a name stands for.
-    #[derive(Copy, Eq)]
+    #[derive(Copy)]
     pub enum NameKind {
         /// A function or entry point.
         Function,
@@ -129,7 +128,8 @@ records! {
     pub struct Hlsl {
         /// The lowest shader model that has every feature that the shader uses. To compile for it,
         /// translate for it.
-        pub lowest_shader_model: String,
+        #[cfg_attr(feature = "json", serde(with = "json::version"))]
+        pub lowest_shader_model: ShaderModel,
         /// The profile for the shader model that was asked for, such as `ps_6_8`.
         pub profile: String,
         /// The arguments that DXC needs besides the file's name.
@@ -139,15 +139,7 @@ records! {
     /// How to compile MSL output.
     pub struct Msl {
         /// The lowest language version that the output compiles with.
-        pub lowest_version: String,
-    }
-}
-
-#[cfg(feature = "json")]
-impl Reflection {
-    /// The description as indented JSON.
-    pub fn to_json(&self) -> String {
-        // It cannot fail: there are no maps, and no floats.
-        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+        #[cfg_attr(feature = "json", serde(with = "json::version"))]
+        pub lowest_version: MslVersion,
     }
 }

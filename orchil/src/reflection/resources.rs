@@ -1,14 +1,7 @@
 //! Resources: what each is, where it was, and where it is now.
 
-use orchil_core_ir::{
-    AddressSpace, Dimension, Image, ImageUsage, Module, Name, Pointer, SamplerKind, Supplied, Type,
-    Types, ValueId,
-};
-use orchil_core_transform::bindings::{self, Origin, Placement, SlotClass};
-
 use super::records;
-use super::structs::StructTable;
-use crate::Format;
+use crate::Binding;
 
 records! {
     /// Something that the host binds. Where the target has no combined image-samplers, one of
@@ -27,6 +20,7 @@ records! {
         /// What the host puts there.
         pub source: Source,
         /// Its place in the input, if the source is a descriptor.
+        #[cfg_attr(feature = "json", serde(with = "super::json::binding"))]
         pub original: Option<Binding>,
         /// Its place in the output. Push constants have none in SPIR-V.
         pub slot: Option<Slot>,
@@ -39,7 +33,7 @@ records! {
     }
 
     /// What a resource is.
-    #[derive(Copy, Eq)]
+    #[derive(Copy)]
     pub enum ResourceKind {
         /// A buffer of constants.
         UniformBuffer,
@@ -62,7 +56,7 @@ records! {
     }
 
     /// What a shader may do with a resource.
-    #[derive(Copy, Eq)]
+    #[derive(Copy)]
     pub enum Access {
         /// Only read it.
         Read,
@@ -73,7 +67,7 @@ records! {
     }
 
     /// What the host puts in a resource.
-    #[derive(Copy, Eq)]
+    #[derive(Copy)]
     pub enum Source {
         /// What it would have bound to the original binding.
         Descriptor,
@@ -89,29 +83,41 @@ records! {
         BufferSizes,
     }
 
-    /// A place in the input.
-    #[derive(Copy, Eq)]
-    pub struct Binding {
-        /// The descriptor set.
-        pub set: u32,
-        /// The number within the set.
-        pub binding: u32,
-    }
-
     /// A place in the output.
     pub struct Slot {
-        /// `b`, `t`, `u` or `s`; `buffer`, `texture` or `sampler`; or `descriptor`.
-        pub class: String,
+        /// The numbering that it belongs to.
+        pub class: SlotKind,
         /// The register space or descriptor set; 0 where the target has neither.
         pub space: u32,
         /// The first register, slot or binding.
         pub index: u32,
     }
 
+    /// A [class of slots](crate::SlotClass), as its target calls it.
+    #[derive(Copy)]
+    pub enum SlotKind {
+        /// HLSL's registers for constant buffers.
+        B,
+        /// HLSL's registers for what is only read.
+        T,
+        /// HLSL's registers for what can be written.
+        U,
+        /// HLSL's registers for samplers.
+        S,
+        /// Metal's buffer slots.
+        Buffer,
+        /// Metal's texture slots.
+        Texture,
+        /// Metal's sampler slots.
+        Sampler,
+        /// The bindings of a Vulkan descriptor set.
+        Descriptor,
+    }
+
     /// The shape of an image.
     pub struct ImageShape {
-        /// `1d`, `2d`, `3d`, `cube` or `buffer`.
-        pub dimension: String,
+        /// What a coordinate spans.
+        pub dimension: ImageDimension,
         /// Whether it has layers.
         pub arrayed: bool,
         /// Whether it has several samples for each texel.
@@ -121,125 +127,22 @@ records! {
         /// The declared format of a storage image, such as `rgba8`.
         pub format: Option<String>,
     }
-}
 
-/// A resource that the entry point uses, before any writer has seen it.
-pub(super) struct Declared {
-    pub(super) variable: ValueId,
-    pub(super) origin: Origin,
-    name: Name,
-    pointer: Pointer,
-}
-
-impl Declared {
-    pub(super) fn all(module: &Module) -> Vec<Self> {
-        let describe = |variable| {
-            Some(Self {
-                variable,
-                origin: bindings::origin(module, variable)?,
-                name: bindings::resource_name(module, variable),
-                pointer: module.pointer(variable)?,
-            })
-        };
-        let used = module.module_vars().filter(|&var| module.is_used(var));
-        used.filter_map(describe).collect()
-    }
-
-    pub(super) fn of(placement: &Placement) -> Self {
-        Self {
-            variable: placement.variable,
-            origin: placement.origin,
-            name: placement.name.clone(),
-            pointer: placement.pointer,
-        }
-    }
-
-    /// The resource, as yet without a place in the output.
-    pub(super) fn describe(&self, module: &Module, structs: &mut StructTable) -> Resource {
-        let (types, pointer) = (&module.types, self.pointer);
-        let innermost = types.innermost(pointer.pointee);
-        let image = types.as_image(innermost);
-        Resource {
-            name: self.name.to_string(),
-            output_name: None,
-            kind: kind(types, pointer),
-            access: access(pointer, image),
-            count: bindings::descriptor_count(types, pointer.pointee),
-            source: source(self.origin),
-            original: match self.origin {
-                Origin::Bound(orchil_core_ir::Binding { set, binding }) => {
-                    Some(Binding { set, binding })
-                }
-                _ => None,
-            },
-            slot: None,
-            displaced_by: None,
-            layout: structs.add(module, innermost),
-            image: image.map(shape),
-        }
-    }
-}
-
-pub(super) fn slot(placement: &Placement, format: Format) -> Slot {
-    Slot {
-        class: match (placement.class, format) {
-            (SlotClass::Sampler, Format::Msl) => "sampler".to_owned(),
-            (class, _) => class.to_string(),
-        },
-        space: placement.place.set,
-        index: placement.place.binding,
-    }
-}
-
-fn source(origin: Origin) -> Source {
-    match origin {
-        Origin::PushConstants => Source::PushConstants,
-        Origin::ShaderRecord => Source::ShaderRecord,
-        Origin::Supplied(Supplied::WorkgroupCount) => Source::WorkgroupCount,
-        Origin::Supplied(Supplied::DrawParameters) => Source::DrawParameters,
-        Origin::Supplied(Supplied::BufferSizes) => Source::BufferSizes,
-        _ => Source::Descriptor,
-    }
-}
-
-fn kind(types: &Types, pointer: Pointer) -> ResourceKind {
-    match types[types.innermost(pointer.pointee)] {
-        Type::Image(image) if image.dimension == Dimension::Subpass => {
-            ResourceKind::InputAttachment
-        }
-        Type::Image(image) if image.usage == ImageUsage::Sampled => ResourceKind::SampledImage,
-        Type::Image(_) => ResourceKind::StorageImage,
-        Type::SampledImage(_) => ResourceKind::CombinedImageSampler,
-        Type::Sampler(SamplerKind::Plain) => ResourceKind::Sampler,
-        Type::Sampler(SamplerKind::Comparison) => ResourceKind::ComparisonSampler,
-        Type::AccelerationStructure => ResourceKind::AccelerationStructure,
-        _ if pointer.space == AddressSpace::Storage => ResourceKind::StorageBuffer,
-        _ => ResourceKind::UniformBuffer,
-    }
-}
-
-fn access(pointer: Pointer, image: Option<Image>) -> Access {
-    match (image.map(|image| image.usage), pointer.access) {
-        (Some(ImageUsage::Write), _) | (None, orchil_core_ir::Access::Write) => Access::Write,
-        (Some(ImageUsage::ReadWrite), _) | (None, orchil_core_ir::Access::ReadWrite) => {
-            Access::ReadWrite
-        }
-        _ => Access::Read,
-    }
-}
-
-fn shape(image: Image) -> ImageShape {
-    let dimension = match image.dimension {
-        Dimension::D1 => "1d",
-        Dimension::D2 | Dimension::Subpass => "2d",
-        Dimension::D3 => "3d",
-        other => other.name(),
-    };
-    ImageShape {
-        dimension: dimension.to_owned(),
-        arrayed: image.arrayed,
-        multisampled: image.multisampled,
-        channel: image.scalar.to_string(),
-        format: image.format.map(|format| format.to_string()),
+    /// What the coordinate of an image spans.
+    #[derive(Copy)]
+    pub enum ImageDimension {
+        /// A row.
+        #[cfg_attr(feature = "json", serde(rename = "1d"))]
+        D1,
+        /// A rectangle, as an input attachment also is.
+        #[cfg_attr(feature = "json", serde(rename = "2d"))]
+        D2,
+        /// A volume.
+        #[cfg_attr(feature = "json", serde(rename = "3d"))]
+        D3,
+        /// The six faces of a cube.
+        Cube,
+        /// The texels of a buffer.
+        Buffer,
     }
 }

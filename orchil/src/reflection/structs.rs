@@ -35,7 +35,7 @@ records! {
     }
 
     /// One dimension of an array.
-    #[derive(Copy, Eq)]
+    #[derive(Copy)]
     pub struct ArrayDimension {
         /// The number of elements, or `None` if it is open or can still be specialized.
         pub length: Option<u32>,
@@ -44,7 +44,7 @@ records! {
     }
 
     /// How a matrix is stored.
-    #[derive(Copy, Eq)]
+    #[derive(Copy)]
     pub struct MatrixLayout {
         /// The bytes from one column to the next, or from one row to the next if row-major.
         pub stride: u32,

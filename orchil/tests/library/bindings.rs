@@ -54,9 +54,12 @@ fn summary(output: &Output) -> String {
     let resources = output.reflection.iter().flat_map(|one| &one.resources);
     let places = resources.filter_map(|resource| {
         let slot = resource.slot.as_ref()?;
+        let (name, class) = (&resource.name, serde_json::to_value(slot.class).unwrap());
         Some(format!(
-            "{}={}{},{}",
-            resource.name, slot.class, slot.index, slot.space
+            "{name}={}{},{}",
+            class.as_str()?,
+            slot.index,
+            slot.space
         ))
     });
     places.collect::<Vec<_>>().join(" ")

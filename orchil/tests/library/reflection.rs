@@ -1,4 +1,5 @@
 use expect_test::expect_file;
+use orchil::ShaderModel;
 use orchil::reflection::{NameKind, Reflection, ResourceKind, Source};
 
 use crate::translate;
@@ -124,6 +125,30 @@ fn a_constant_has_a_value_once_the_pipeline_cannot_set_it() {
 }
 
 #[test]
+fn a_given_value_is_reported_as_its_type_holds_it() {
+    let shader = COMPUTE.replace(
+        "extent<0>",
+        "%fog:bool = override false [@spec_id(4)]
+        %gain:f32 = override 1.0f [@spec_id(5)]
+        %bias:f16 = override 1.0h [@spec_id(6)]
+        extent<0>",
+    );
+    let constants = reflect(shader, "constant=fog=1 constant=gain=2 constant=bias=2049").constants;
+    let values: Vec<_> = constants.iter().flat_map(|one| &one.value).collect();
+    assert_eq!(values, ["8", "true", "2.0", "2048.0"]);
+}
+
+#[test]
+fn the_output_name_is_the_one_that_the_output_has() {
+    for (format, expected) in [("spirv", "start"), ("ir", "main")] {
+        let output = translate(COMPUTE, &format!("format={format} entry-name=start")).unwrap();
+        let written = orchil::Shader::read(&output.code).unwrap().entry_points();
+        assert_eq!(written[0].name, expected);
+        assert_eq!(output.reflection.unwrap().output_name, expected);
+    }
+}
+
+#[test]
 fn a_keyword_is_listed_with_its_new_name() {
     let output = translate(COMPUTE, "").unwrap();
     let reflection = output.reflection.as_ref().unwrap();
@@ -151,7 +176,7 @@ fn sixteen_bit_types_raise_the_model_and_add_a_flag() {
     let hlsl = reflect(COMPUTE, "shader-model=6.5 entry-name=start")
         .hlsl
         .unwrap();
-    assert_eq!(hlsl.lowest_shader_model, "6.2");
+    assert_eq!(hlsl.lowest_shader_model, ShaderModel::V6_2);
     assert_eq!(
         hlsl.dxc_flags,
         ["-T", "cs_6_5", "-E", "start", "-enable-16bit-types"]

@@ -127,8 +127,7 @@ pub(crate) fn words_of(bytes: &[u8]) -> Vec<u32> {
 }
 
 pub(crate) fn bytes_of(words: impl IntoIterator<Item = u32>) -> Vec<u8> {
-    let words: Vec<_> = words.into_iter().map(u32::to_le_bytes).collect();
-    words.into_flattened()
+    words.into_iter().flat_map(u32::to_le_bytes).collect()
 }
 
 fn string_of(words: &[u32]) -> String {

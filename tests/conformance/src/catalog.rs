@@ -5,7 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
+use orchil::ShaderModel;
+use serde::{Deserialize, Deserializer};
 
 use crate::binary::Binary;
 use crate::lavapipe::job::Topology;
@@ -26,7 +27,8 @@ const REFERENCE: &str = "REFERENCE";
 pub(crate) struct Settings {
     pub(crate) target_env: String,
     pub(crate) options: toml::Table,
-    pub(crate) model: String,
+    #[serde(deserialize_with = "shader_model")]
+    pub(crate) model: ShaderModel,
     pub(crate) refused: Option<String>,
     pub(crate) hlsl: Vec<String>,
     pub(crate) dxil: Vec<String>,
@@ -48,12 +50,17 @@ pub(crate) struct Settings {
     pub(crate) dual_source: bool,
 }
 
+fn shader_model<'de, D: Deserializer<'de>>(from: D) -> Result<ShaderModel, D::Error> {
+    let text = String::deserialize(from)?;
+    text.parse().map_err(serde::de::Error::custom)
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {
             target_env: "vulkan1.2".to_owned(),
             options: toml::Table::new(),
-            model: "5.0".to_owned(),
+            model: ShaderModel::V5_0,
             refused: None,
             hlsl: Vec::new(),
             dxil: Vec::new(),

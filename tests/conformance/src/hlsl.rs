@@ -1,6 +1,7 @@
 //! Takes Orchil's HLSL through DXC: to DXIL as users do, and to SPIR-V so that lavapipe can run it.
 
 use anyhow::{Context, Result};
+use orchil::ShaderModel;
 use spirv::{Capability, Decoration, ImageFormat, Op};
 
 use crate::binary::Binary;
@@ -8,9 +9,9 @@ use crate::runner::Bench;
 use crate::stage::Stage;
 
 /// DXC compiles for no older model than this.
-pub(crate) const OLDEST_DXC_MODEL: &str = "6.0";
-const OLDEST_NARROW_MODEL: &str = "6.2";
-pub(crate) const NEWEST_MODEL: &str = "6.8";
+pub(crate) const OLDEST_DXC_MODEL: ShaderModel = ShaderModel::V6_0;
+const OLDEST_NARROW_MODEL: ShaderModel = ShaderModel::V6_2;
+pub(crate) const NEWEST_MODEL: ShaderModel = ShaderModel::V6_8;
 
 /// The place of the format among the operands of `OpTypeImage`.
 const IMAGE_FORMAT: usize = 7;
@@ -21,7 +22,7 @@ pub(crate) struct Hlsl {
     pub(crate) text: String,
     pub(crate) stage: Stage,
     /// The shader model that it was written for.
-    pub(crate) model: String,
+    pub(crate) model: ShaderModel,
     pub(crate) has_narrow_types: bool,
 }
 
@@ -31,8 +32,9 @@ impl Hlsl {
     }
 
     fn compile(&self, bench: &Bench, flags: &[&str]) -> Result<Vec<u8>> {
-        let model = self.model.as_str().max(OLDEST_DXC_MODEL);
-        let profile = format!("{}_{}", self.stage.names().profile, model.replace('.', "_"));
+        let model = self.model.max(OLDEST_DXC_MODEL);
+        let stage = self.stage.names().profile;
+        let profile = format!("{stage}_{}_{}", model.major(), model.minor());
         let mut arguments = vec!["-T", &profile, "-E", "main"];
         if model != self.model {
             // The version of the language that follows FXC.

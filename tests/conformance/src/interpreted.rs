@@ -1,17 +1,39 @@
 //! Moves buffers between a scene and the interpreter, which name them differently.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, bail, ensure};
-use orchil_core_ir::{Binding, FunctionId, Module};
+use orchil_core_ir::{FunctionId, Module};
 use orchil_interpreter::{Inputs, Outputs, Resource};
 
-use crate::scene::{Entry, PUSH_CONSTANTS, Scene, Slot};
+use crate::lavapipe::job::Outcome;
+use crate::scene::{Entry, PUSH_CONSTANTS, Scene};
 
 /// The interpreter's name for an entry of a scene.
 pub(crate) fn resource_of(entry: &Entry) -> Resource {
     if entry.slot == PUSH_CONSTANTS {
         return Resource::PushConstants;
     }
-    Resource::from(Binding::new(entry.slot.set, entry.slot.binding)).with_element(entry.element)
+    Resource::from(entry.slot).with_element(entry.element)
+}
+
+/// The inputs of the dispatch that a scene describes.
+pub(crate) fn inputs_of(scene: &Scene) -> Inputs {
+    let mut inputs = Inputs::default();
+    inputs.workgroups = scene.workgroups();
+    inputs.subgroup_size = scene.subgroup_size as u32;
+    let buffer = |entry: &Entry| (resource_of(entry), entry.resource.contents.to_vec());
+    inputs.buffers = scene.entries.iter().map(buffer).collect();
+    inputs
+}
+
+/// The buffers after a run on [`inputs_of`] a scene, as lavapipe would have left them.
+pub(crate) fn outcome_of(scene: &Scene, buffers: &BTreeMap<Resource, Vec<u8>>) -> Outcome {
+    let contents = |entry| buffers[&resource_of(entry)].clone().into();
+    Outcome {
+        resources: scene.entries.iter().map(contents).collect(),
+        ..Outcome::default()
+    }
 }
 
 /// Gives a scene the buffers of the interpreter's inputs.
@@ -19,11 +41,7 @@ pub(crate) fn fill_scene(scene: &mut Scene, inputs: &Inputs) -> Result<()> {
     for (resource, bytes) in &inputs.buffers {
         match *resource {
             Resource::Bound { binding, element } => {
-                let slot = Slot {
-                    set: binding.set,
-                    binding: binding.binding,
-                };
-                scene.set_buffer(slot, element, bytes.clone());
+                scene.set_buffer(binding, element, bytes.clone())
             }
             Resource::PushConstants => scene.set_buffer(PUSH_CONSTANTS, 0, bytes.clone()),
             other => bail!("a scene has no place for {other}"),

@@ -31,6 +31,16 @@ impl Case {
     }
 }
 
+/// Fails unless an error, or one of its causes, holds this text.
+pub(crate) fn ensure_says(error: &anyhow::Error, text: &str) -> Result<()> {
+    let message = format!("{error:#}");
+    ensure!(
+        message.contains(text),
+        "the error does not say {text:?}: {message}"
+    );
+    Ok(())
+}
+
 /// What a running case works with.
 pub(crate) struct Bench<'a> {
     pub(crate) tools: &'a Tools,
@@ -50,7 +60,7 @@ impl Bench<'_> {
 /// How many cases passed and failed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tally {
-    pub(crate) passed: usize,
+    passed: usize,
     pub(crate) failed: usize,
 }
 

@@ -1,27 +1,21 @@
 //! Calls Orchil, through its public library, on all stages of a pipeline.
 
 use anyhow::{Context, Result};
-use orchil::{Format, Options, Shader};
+use orchil::{Format, Options, Shader, ShaderModel};
 
 use crate::binary::Binary;
 use crate::hlsl::Hlsl;
 use crate::runner::Bench;
-use crate::scene::{DRAW_PARAMETERS, PUSH_CONSTANTS, Slot, WORKGROUP_COUNT};
-
-const ADDED_BUFFERS: [(&str, Slot); 3] = [
-    ("push-constant-binding", PUSH_CONSTANTS),
-    ("num-workgroups-binding", WORKGROUP_COUNT),
-    ("draw-parameters-binding", DRAW_PARAMETERS),
-];
+use crate::scene::{DRAW_PARAMETERS, PUSH_CONSTANTS, WORKGROUP_COUNT};
 
 /// The options for HLSL that [`Hlsl`] can compile and a scene can feed.
-pub(crate) fn hlsl_options(keys: &toml::Table, model: &str) -> Result<Options> {
+pub(crate) fn hlsl_options(keys: &toml::Table, model: ShaderModel) -> Result<Options> {
     let mut options = Options::from_toml(&keys.to_string(), Some(Format::Hlsl))?;
-    options.set("entry-name", "main")?;
-    options.set("shader-model", model)?;
-    for (key, slot) in ADDED_BUFFERS {
-        options.set(key, &format!("{},{}", slot.set, slot.binding))?;
-    }
+    options.entry_name = Some("main".to_owned());
+    options.hlsl.shader_model = model;
+    options.bindings.push_constants = Some(PUSH_CONSTANTS);
+    options.bindings.workgroup_count = Some(WORKGROUP_COUNT);
+    options.bindings.draw_parameters = Some(DRAW_PARAMETERS);
     Ok(options)
 }
 
@@ -30,14 +24,14 @@ pub(crate) fn to_hlsl(
     bench: &Bench,
     inputs: &[Binary],
     keys: &toml::Table,
-    model: &str,
+    model: ShaderModel,
 ) -> Result<Vec<Hlsl>> {
     let outputs = compile_linked(bench, inputs, hlsl_options(keys, model)?)?;
     let stage = |(input, output): (&Binary, Vec<u8>)| {
         let hlsl = Hlsl {
             text: String::from_utf8(output)?,
             stage: input.stage,
-            model: model.to_owned(),
+            model,
             has_narrow_types: input.has_narrow_types(),
         };
         bench.save(&hlsl.file_name(), &hlsl.text)?;

@@ -5,7 +5,6 @@ use std::fs;
 use std::process::Command;
 
 use anyhow::{Context, Result, bail};
-use orchil::Binding;
 use orchil::reflection::Source;
 use orchil_interpreter::{Inputs, Resource};
 
@@ -88,12 +87,9 @@ fn bound_buffers(msl: &Msl) -> [Option<Resource>; BUFFER_SLOTS] {
             continue;
         };
         for element in 0..count {
-            bound[(first.index + element) as usize] = match (&resource.source, &resource.original) {
+            bound[(first.index + element) as usize] = match (resource.source, resource.original) {
                 (Source::PushConstants, _) => Some(Resource::PushConstants),
-                (_, Some(original)) => {
-                    let binding = Binding::new(original.set, original.binding);
-                    Some(Resource::Bound { binding, element })
-                }
+                (_, Some(binding)) => Some(Resource::Bound { binding, element }),
                 _ => None,
             };
         }

@@ -8,7 +8,7 @@ use orchil_msl_writer_raise::{Target, Version};
 
 use super::{Clang, Msl};
 use crate::catalog;
-use crate::runner::{Bench, Case};
+use crate::runner::{Bench, Case, ensure_says};
 
 struct Defect {
     name: &'static str,
@@ -91,10 +91,5 @@ fn check(
     msl.check(bench, clang, &spirv, "good.metal")?;
     plant(&mut msl)?;
     let error = msl.check(bench, clang, &spirv, "bad.metal").err();
-    let message = format!("{:#}", error.context("the check passes it")?);
-    ensure!(
-        message.contains(complaint),
-        "the complaint does not say {complaint:?}: {message}"
-    );
-    Ok(())
+    ensure_says(&error.context("the check passes it")?, complaint)
 }

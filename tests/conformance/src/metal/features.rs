@@ -3,18 +3,16 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use orchil::{Format, Options, Shader};
-use orchil_interpreter::Inputs;
 use orchil_msl_writer_raise::{Platform, Target, Version};
 
 use super::{Clang, Msl, cpu};
 use crate::binary::Binary;
 use crate::catalog::{self, Sources};
-use crate::interpreted::resource_of;
-use crate::lavapipe::job::Outcome;
-use crate::pipeline::{self, Pipeline};
-use crate::runner::{Bench, Case};
+use crate::interpreted::{inputs_of, outcome_of};
+use crate::pipeline::{self, Pipeline, Reference};
+use crate::runner::{Bench, Case, ensure_says};
 use crate::stage::Stage;
 
 const fn target(version: Version, platform: Platform) -> Target {
@@ -104,12 +102,7 @@ fn translate(
 fn check_refusal(pipeline: &Pipeline, bench: &Bench, feature: &str) -> Result<()> {
     for input in pipeline.inputs(bench)? {
         if let Err(refusal) = translate(&pipeline.sources, input, NEWEST)? {
-            let message = refusal.to_string();
-            ensure!(
-                message.contains(feature),
-                "the refusal does not say {feature:?}: {message}"
-            );
-            return Ok(());
+            return ensure_says(&refusal.into(), feature);
         }
     }
     bail!("Orchil does not refuse it")
@@ -132,7 +125,7 @@ fn check_compiles(
                 Ok(mut msl) => {
                     // What compiles with the version that reflection reports also does with later ones.
                     let reported = msl.reflection.msl.as_ref().context("no version")?;
-                    msl.target.version = reported.lowest_version.parse()?;
+                    msl.target.version = reported.lowest_version;
                     msl.check(bench, clang, &input.bytes(), &name)
                         .context(name)?;
                 }
@@ -160,27 +153,11 @@ fn check_runs(pipeline: &Pipeline, bench: &Bench, clang: &Clang) -> Result<()> {
             oldest.or(translate(&pipeline.sources, &optimized, NEWEST)?)?,
         ),
     ];
-    let entries = &reference.scene.entries;
-    let mut inputs = Inputs::default();
-    inputs.workgroups = pipeline.sources.settings.workgroups;
-    for entry in entries {
-        inputs
-            .buffers
-            .insert(resource_of(entry), entry.resource.contents.to_vec());
-    }
+    let Reference { scene, outcome, .. } = reference;
     for (form, msl) in kernels {
-        let buffers = cpu::dispatch(bench, clang, &msl, &inputs).context(form)?;
-        let after = entries
-            .iter()
-            .map(|entry| buffers[&resource_of(entry)].clone().into());
-        let outcome = Outcome {
-            resources: after.collect(),
-            ..Outcome::default()
-        };
-        reference
-            .scene
-            .compare(&reference.outcome, &outcome)
-            .context(form)?;
+        let buffers = cpu::dispatch(bench, clang, &msl, &inputs_of(scene)).context(form)?;
+        let actual = outcome_of(scene, &buffers);
+        scene.compare(outcome, &actual).context(form)?;
     }
     Ok(())
 }

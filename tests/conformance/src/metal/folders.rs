@@ -9,7 +9,6 @@ use anyhow::{Result, ensure};
 use orchil::{Options, Shader, Stage, TransformError};
 use orchil_msl_writer_raise::Target;
 use rayon::prelude::*;
-use walkdir::WalkDir;
 
 use super::{Clang, Msl};
 use crate::arguments::Arguments;
@@ -28,14 +27,8 @@ enum Verdict {
 
 /// One case for all the files, since its verdict depends on their share.
 pub(super) fn case(clang: &Arc<Clang>, arguments: &Arguments) -> Result<Option<Case>> {
-    let mut files = Vec::new();
-    for folder in &arguments.shader_folders {
-        for entry in WalkDir::new(folder).sort_by_file_name() {
-            files.push(entry?.into_path());
-        }
-    }
-    files.retain(|path| path.extension().is_some_and(|it| it == "spv"));
-    let files: Vec<_> = files.into_iter().step_by(arguments.every.get()).collect();
+    let files = arguments.shader_files()?.into_iter().map(|file| file.path);
+    let files: Vec<_> = files.step_by(arguments.every.get()).collect();
     let clang = Arc::clone(clang);
     Ok((!files.is_empty())
         .then(|| Case::new("folders", move |bench| check_all(bench, &clang, &files))))

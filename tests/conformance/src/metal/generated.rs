@@ -23,10 +23,9 @@ pub(super) fn cases(clang: &Arc<Clang>, arguments: &Arguments) -> Vec<Case> {
             check(bench, &clang, seed)
         })
     };
-    let seeds = (0..arguments.count).map(|index| arguments.seed.wrapping_add(index));
     let clang = Arc::clone(clang);
     let casts = Case::new("casts", move |bench| check_casts(bench, &clang));
-    seeds.map(case).chain([casts]).collect()
+    arguments.seeds().map(case).chain([casts]).collect()
 }
 
 /// All that Metal has. One module in four is a vertex or fragment shader.

@@ -5,6 +5,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, bail, ensure};
+use orchil::Binding;
 use spirv::{Decoration, Op, StorageClass};
 
 use super::declarations::{Declaration, Declarations, array_parts};
@@ -13,7 +14,7 @@ use crate::binary::Binary;
 /// How a SPIR-V module names a buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Origin {
-    Descriptor { set: u32, binding: u32 },
+    Descriptor(Binding),
     PushConstants,
 }
 
@@ -88,10 +89,10 @@ impl Layouts {
         let number = |decoration| self.decoration(variable, None, decoration);
         let found = match StorageClass::from_u32(class)? {
             StorageClass::PushConstant => Origin::PushConstants,
-            StorageClass::Uniform | StorageClass::StorageBuffer => Origin::Descriptor {
+            StorageClass::Uniform | StorageClass::StorageBuffer => Origin::Descriptor(Binding {
                 set: number(Decoration::DescriptorSet)?,
                 binding: number(Decoration::Binding)?,
-            },
+            }),
             _ => return None,
         };
         let mut ty = *self.definition(pointer).ok()?.1.get(1)?;

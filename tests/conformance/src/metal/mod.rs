@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use orchil::reflection::{Reflection, Source};
+use orchil::reflection::{Reflection, SlotKind, Source};
 use orchil::{Format, Options, Shader};
 use orchil_msl_writer_raise::Target;
 
@@ -90,16 +90,13 @@ impl Msl {
         let found = self.reflection.resources.iter().find(|resource| {
             resource.slot.as_ref().is_some_and(|slot| {
                 let slots = slot.index..slot.index + resource.count.unwrap_or(1);
-                slot.class == "buffer" && slots.contains(&index)
+                slot.class == SlotKind::Buffer && slots.contains(&index)
             })
         });
         let resource = found.with_context(|| format!("reflection has no buffer {index}"))?;
-        Ok(match (&resource.source, &resource.original) {
+        Ok(match (resource.source, resource.original) {
             (Source::PushConstants, _) => Some(Origin::PushConstants),
-            (_, original) => original.as_ref().map(|original| Origin::Descriptor {
-                set: original.set,
-                binding: original.binding,
-            }),
+            (_, original) => original.map(Origin::Descriptor),
         })
     }
 }

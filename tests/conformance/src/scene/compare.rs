@@ -6,7 +6,7 @@ use crate::binary::words_of;
 
 /// How closely two words must agree.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Precision {
+pub(super) enum Precision {
     Exact,
     /// As floats, within this fraction of their size, or a tenth of it near zero.
     Within(f32),
@@ -26,7 +26,7 @@ impl Precision {
     }
 
     /// Fails with the first word that differs, as a lane of a 16-byte row.
-    pub(crate) fn compare(self, expected: &[u8], actual: &[u8]) -> Result<()> {
+    pub(super) fn compare(self, expected: &[u8], actual: &[u8]) -> Result<()> {
         if expected == actual {
             return Ok(());
         }

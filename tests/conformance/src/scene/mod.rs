@@ -9,11 +9,11 @@ mod data;
 mod reflect;
 
 use anyhow::{Context, Result, ensure};
+use orchil::Binding;
 use serde_bytes::ByteBuf;
 use spirv::Decoration;
 
-pub(crate) use self::compare::Precision;
-pub(crate) use self::reflect::Slot;
+use self::compare::Precision;
 use crate::binary::{Binary, bytes_of};
 use crate::catalog::Settings;
 use crate::lavapipe::job::{
@@ -23,27 +23,18 @@ use crate::lavapipe::job::{
 use crate::stage::Stage;
 
 /// Where Orchil is asked to put the buffers that it adds to HLSL: the last registers of model 5.0.
-pub(crate) const PUSH_CONSTANTS: Slot = Slot {
-    set: 30,
-    binding: 11,
-};
-pub(crate) const WORKGROUP_COUNT: Slot = Slot {
-    set: 30,
-    binding: 12,
-};
-pub(crate) const DRAW_PARAMETERS: Slot = Slot {
-    set: 30,
-    binding: 13,
-};
+pub(crate) const PUSH_CONSTANTS: Binding = Binding::new(30, 11);
+pub(crate) const WORKGROUP_COUNT: Binding = Binding::new(30, 12);
+pub(crate) const DRAW_PARAMETERS: Binding = Binding::new(30, 13);
 
 /// A register that would overlap another moves up by this many spaces.
 const SPACES_PER_MOVE: u32 = 100;
 
 /// The buffer that is filled with any bits, not floats.
-const BITS: Slot = Slot { set: 0, binding: 1 };
+const BITS: Binding = Binding::new(0, 1);
 
 /// The buffer whose floats may differ by rounding.
-const NEAR: Slot = Slot { set: 0, binding: 3 };
+const NEAR: Binding = Binding::new(0, 3);
 
 const PUSH_CONSTANT_BYTES: usize = 256;
 
@@ -57,7 +48,7 @@ pub(crate) enum Api {
 
 /// One element of one binding.
 pub(crate) struct Entry {
-    pub(crate) slot: Slot,
+    pub(crate) slot: Binding,
     pub(crate) element: u32,
     pub(crate) resource: Resource,
 }
@@ -100,7 +91,7 @@ impl Scene {
         Ok(scene)
     }
 
-    fn add(&mut self, slot: Slot, element: u32, kind: ResourceKind) {
+    fn add(&mut self, slot: Binding, element: u32, kind: ResourceKind) {
         if self.find(slot, element).is_some() {
             return;
         }
@@ -118,7 +109,7 @@ impl Scene {
     }
 
     /// Gives a buffer these contents instead of seeded ones.
-    pub(crate) fn set_buffer(&mut self, slot: Slot, element: u32, contents: Vec<u8>) {
+    pub(crate) fn set_buffer(&mut self, slot: Binding, element: u32, contents: Vec<u8>) {
         self.entries
             .retain(|entry| entry.slot != slot || entry.element != element);
         self.entries.push(Entry {
@@ -131,7 +122,11 @@ impl Scene {
         });
     }
 
-    fn find(&self, slot: Slot, element: u32) -> Option<usize> {
+    pub(crate) fn workgroups(&self) -> [u32; 3] {
+        self.settings.workgroups
+    }
+
+    fn find(&self, slot: Binding, element: u32) -> Option<usize> {
         (self.entries.iter()).position(|entry| entry.slot == slot && entry.element == element)
     }
 
@@ -182,11 +177,8 @@ impl Scene {
     }
 
     /// Undoes a move to another space, or the loss of spaces in shader model 5.0.
-    fn original_slot(&self, Slot { set, binding }: Slot) -> Slot {
-        let slot = Slot {
-            set: set % SPACES_PER_MOVE,
-            binding,
-        };
+    fn original_slot(&self, Binding { set, binding }: Binding) -> Binding {
+        let slot = Binding::new(set % SPACES_PER_MOVE, binding);
         if set != 0 || self.find(slot, 0).is_some() {
             return slot;
         }

@@ -1,9 +1,9 @@
 //! Finds the resource variables of a module.
 
 use std::collections::HashMap;
-use std::fmt;
 
 use anyhow::{Context, Result, bail};
+use orchil::Binding;
 use spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 
 use crate::binary::{Binary, Instruction};
@@ -17,21 +17,9 @@ const UNBOUNDED_COUNT: u32 = 4;
 /// `OpTypeImage`'s value for an image that is used without a sampler.
 const STORAGE: u32 = 2;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Slot {
-    pub(crate) set: u32,
-    pub(crate) binding: u32,
-}
-
-impl fmt::Display for Slot {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "set {} binding {}", self.set, self.binding)
-    }
-}
-
 pub(super) struct Variable {
     pub(super) id: u32,
-    pub(super) slot: Slot,
+    pub(super) slot: Binding,
     pub(super) count: u32,
     pub(super) descriptor: DescriptorKind,
     /// What each element is bound to, unless it is a sampler or the scene of the rays.
@@ -65,7 +53,7 @@ pub(super) fn variables(binary: &Binary) -> Result<Vec<Variable>> {
         };
         variables.push(Variable {
             id,
-            slot: Slot { set, binding },
+            slot: Binding { set, binding },
             count,
             descriptor,
             resource,

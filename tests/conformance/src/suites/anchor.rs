@@ -4,11 +4,9 @@
 //! SPIR-V that glslang wrote and that no writer of ours has touched.
 
 use anyhow::{Context, Result};
-use orchil_interpreter::Inputs;
 
 use crate::arguments::Arguments;
-use crate::interpreted::{interpret, resource_of};
-use crate::lavapipe::job::Outcome;
+use crate::interpreted::{inputs_of, interpret, outcome_of};
 use crate::pipeline::{self, Pipeline, Reference};
 use crate::runner::{Bench, Case};
 use crate::stage::Stage;
@@ -41,20 +39,6 @@ fn check(pipeline: &Pipeline, bench: &Bench) -> Result<()> {
     bench.save("module.ir", module.to_string())?;
     let entry_point = module.entry_points().next().context("no entry point")?;
 
-    let mut inputs = Inputs::default();
-    inputs.workgroups = pipeline.sources.settings.workgroups;
-    inputs.subgroup_size = scene.subgroup_size as u32;
-    for entry in &scene.entries {
-        inputs
-            .buffers
-            .insert(resource_of(entry), entry.resource.contents.to_vec());
-    }
-    let outputs = interpret(&module, entry_point, &inputs)?;
-    let interpreted = Outcome {
-        resources: (scene.entries.iter())
-            .map(|entry| outputs.buffers[&resource_of(entry)].clone().into())
-            .collect(),
-        ..Outcome::default()
-    };
-    scene.compare(outcome, &interpreted)
+    let outputs = interpret(&module, entry_point, &inputs_of(scene))?;
+    scene.compare(outcome, &outcome_of(scene, &outputs.buffers))
 }

@@ -19,9 +19,8 @@ use crate::stage::Stage;
 use crate::translate;
 
 pub(super) fn cases(arguments: &Arguments) -> Result<Vec<Case>> {
-    let seeds = (0..arguments.count).map(|index| arguments.seed.wrapping_add(index));
     let case = |seed| Case::new(format!("seed-{seed}"), move |bench| check(seed, bench));
-    Ok(seeds.map(case).collect())
+    Ok(arguments.seeds().map(case).collect())
 }
 
 /// One compute shader, with all that lavapipe and the interpreter define alike.
@@ -57,7 +56,7 @@ fn check(seed: u64, bench: &Bench) -> Result<()> {
     let hlsl = Hlsl {
         text: String::from_utf8(hlsl.code)?,
         stage: Stage::Compute,
-        model: NEWEST_MODEL.to_owned(),
+        model: NEWEST_MODEL,
         has_narrow_types: spirv.has_narrow_types(),
     };
     bench.save(&hlsl.file_name(), &hlsl.text)?;

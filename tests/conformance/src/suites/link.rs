@@ -4,7 +4,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use walkdir::WalkDir;
 
 use crate::arguments::Arguments;
 use crate::binary::Binary;
@@ -35,18 +34,11 @@ pub(super) fn cases(arguments: &Arguments) -> Result<Vec<Case>> {
             }));
         }
     }
-    for folder in &arguments.shader_folders {
-        let folder = folder
-            .canonicalize()
-            .with_context(|| folder.display().to_string())?;
-        for entry in WalkDir::new(&folder).sort_by_file_name() {
-            let path = entry?.into_path();
-            if let Some(files) = pipeline_of(&path) {
-                let name = path.strip_prefix(folder.parent().unwrap_or(&folder))?;
-                cases.push(Case::new(name.display().to_string(), move |bench| {
-                    check_files(bench, &files)
-                }));
-            }
+    for file in arguments.shader_files()? {
+        if let Some(files) = pipeline_of(&file.path) {
+            cases.push(Case::new(file.name, move |bench| {
+                check_files(bench, &files)
+            }));
         }
     }
     Ok(cases)

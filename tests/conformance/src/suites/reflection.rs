@@ -4,9 +4,8 @@
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
-use orchil::reflection::Resource;
+use orchil::reflection::{Resource, SlotKind};
 use orchil::{Options, Output, Shader, ShaderModel};
-use walkdir::WalkDir;
 
 use crate::arguments::Arguments;
 use crate::pipeline;
@@ -65,15 +64,11 @@ pub(super) fn cases(arguments: &Arguments) -> Result<Vec<Case>> {
             }));
         }
     }
-    for entry in arguments.shader_folders.iter().flat_map(WalkDir::new) {
-        let path = entry?.into_path();
-        if path.extension().is_none_or(|extension| extension != "spv") {
-            continue;
-        }
+    for file in arguments.shader_files()? {
         // A shader that is refused has no reflection to check.
-        let input = fs::read(&path)?;
+        let input = fs::read(&file.path)?;
         if translate(&input, &mut Options::default()).is_ok() {
-            cases.push(Case::new(path.display().to_string(), move |bench| {
+            cases.push(Case::new(file.name, move |bench| {
                 check(bench, &input, Options::default())
             }));
         }
@@ -95,8 +90,7 @@ fn translate(input: &[u8], options: &mut Options) -> Result<Output> {
 fn check(bench: &Bench, input: &[u8], mut options: Options) -> Result<()> {
     let newest = translate(input, &mut options)?.reflection;
     let newest = newest.and_then(|one| one.hlsl).context("no reflection")?;
-    let lowest: ShaderModel = newest.lowest_shader_model.parse()?;
-    options.hlsl.shader_model = lowest.max(ShaderModel::V6_0);
+    options.hlsl.shader_model = newest.lowest_shader_model.max(ShaderModel::V6_0);
     let output = translate(input, &mut options)?;
 
     let text = output.text().context("no text")?;
@@ -125,7 +119,13 @@ struct Row {
 
 fn row(resource: &Resource) -> Option<Row> {
     let slot = resource.slot.as_ref()?;
-    let class = if slot.class == "b" { "cb" } else { &slot.class };
+    let class = match slot.class {
+        SlotKind::B => "cb",
+        SlotKind::T => "t",
+        SlotKind::U => "u",
+        SlotKind::S => "s",
+        _ => return None,
+    };
     Some(Row {
         name: resource.output_name.clone()?,
         register: match slot.space {

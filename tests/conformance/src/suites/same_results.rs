@@ -4,12 +4,13 @@
 //! into phis and reshapes the control flow.
 
 use anyhow::{Context, Result, ensure};
+use orchil::ShaderModel;
 
 use crate::arguments::Arguments;
 use crate::binary::Binary;
 use crate::hlsl::{self, Hlsl, NEWEST_MODEL, OLDEST_DXC_MODEL};
 use crate::pipeline::{self, Pipeline};
-use crate::runner::{Bench, Case};
+use crate::runner::{Bench, Case, ensure_says};
 use crate::scene::Api;
 use crate::translate;
 
@@ -30,18 +31,9 @@ fn cases(pipeline: &'static Pipeline) -> Vec<Case> {
     }
     vec![
         Case::new(format!("{name}/hlsl"), |bench| {
-            let oldest = pipeline
-                .sources
-                .settings
-                .model
-                .as_str()
-                .max(OLDEST_DXC_MODEL);
-            check_hlsl(
-                pipeline,
-                bench,
-                pipeline.inputs(bench)?,
-                &[NEWEST_MODEL, oldest],
-            )
+            let oldest = pipeline.sources.settings.model.max(OLDEST_DXC_MODEL);
+            let models = [NEWEST_MODEL, oldest];
+            check_hlsl(pipeline, bench, pipeline.inputs(bench)?, &models)
         }),
         Case::new(format!("{name}/spirv"), |bench| {
             check_spirv(pipeline, bench, pipeline.inputs(bench)?)
@@ -72,20 +64,15 @@ fn optimized(pipeline: &Pipeline, bench: &Bench) -> Result<Vec<Binary>> {
 pub(super) fn check_refusal(
     pipeline: &Pipeline,
     bench: &Bench,
-    model: &str,
+    model: ShaderModel,
     cause: &str,
 ) -> Result<()> {
     let options = &pipeline.sources.settings.options;
     let translated = translate::to_hlsl(bench, pipeline.inputs(bench)?, options, model);
-    let message = format!(
-        "{:#}",
-        translated.err().context("Orchil does not refuse it")?
-    );
-    ensure!(
-        message.contains(cause),
-        "the refusal does not say {cause:?}: {message}"
-    );
-    Ok(())
+    ensure_says(
+        &translated.err().context("Orchil does not refuse it")?,
+        cause,
+    )
 }
 
 /// Compiles the HLSL for each model to DXIL, and runs each different text.
@@ -93,11 +80,11 @@ fn check_hlsl(
     pipeline: &Pipeline,
     bench: &Bench,
     inputs: &[Binary],
-    models: &[&str],
+    models: &[ShaderModel],
 ) -> Result<()> {
     let settings = &pipeline.sources.settings;
     let mut already_run = String::new();
-    for model in models {
+    for &model in models {
         let stages = translate::to_hlsl(bench, inputs, &settings.options, model)?;
         let text: String = stages.iter().map(|stage| stage.text.as_str()).collect();
         let listings: String = stages

@@ -4,6 +4,7 @@
 //! `-HV 2016`, and glslang's.
 
 use anyhow::{Context, Result};
+use orchil::ShaderModel;
 
 use super::same_results::{check_refusal, run_hlsl};
 use crate::arguments::Arguments;
@@ -18,15 +19,12 @@ pub(super) fn cases(_: &Arguments) -> Result<Vec<Case>> {
 }
 
 fn case(pipeline: &'static Pipeline) -> Case {
-    let (name, model) = (
-        &pipeline.sources.name,
-        pipeline.sources.settings.model.as_str(),
-    );
-    if model < OLDEST_DXC_MODEL {
+    let name = &pipeline.sources.name;
+    if pipeline.sources.settings.model < OLDEST_DXC_MODEL {
         Case::new(name, |bench| check(pipeline, bench))
     } else {
         Case::new(format!("{name}/refused"), |bench| {
-            check_refusal(pipeline, bench, "5.1", "shader model 6.")
+            check_refusal(pipeline, bench, ShaderModel::V5_1, "shader model 6.")
         })
     }
 }
@@ -34,7 +32,7 @@ fn case(pipeline: &'static Pipeline) -> Case {
 fn check(pipeline: &Pipeline, bench: &Bench) -> Result<()> {
     let settings = &pipeline.sources.settings;
     let inputs = pipeline.inputs(bench)?;
-    let stages = translate::to_hlsl(bench, inputs, &settings.options, &settings.model)?;
+    let stages = translate::to_hlsl(bench, inputs, &settings.options, settings.model)?;
     for stage in &stages {
         stage.dxil(bench)?;
         if settings.glslang_lacks.is_none() {

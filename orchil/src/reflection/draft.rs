@@ -2,32 +2,35 @@
 
 use std::collections::BTreeSet;
 
-use orchil_core_ir::{FunctionId, Module, Stage, TypeId};
+use orchil_core_ir::{FunctionId, Module, TypeId};
 use orchil_core_transform::bindings::Origin;
 use orchil_core_transform::shader_io::{Direction, StageInterface};
 
-use super::resources::{self, Declared};
+use super::declared::{self, Declared};
 use super::structs::StructTable;
-use super::{EntryPoint, Msl, Reflection, VERSION, Varying, constants, hlsl, names};
+use super::{Msl, Reflection, VERSION, Varying, constants, hlsl, names};
+use crate::entry_point::{Entry, entry_points};
 use crate::writers::{Details, Written};
-use crate::{Error, Format, Options, Shader, short_stage_name};
+use crate::{Error, Format, Options};
 
 pub(crate) struct Draft {
     reflection: Reflection,
-    stage: Stage,
     constants: Vec<constants::Pending>,
     declared: Vec<Declared>,
 }
 
 impl Draft {
     /// Starts from the shader as it has been read.
-    pub(crate) fn new(shader: &Shader, entry: &crate::EntryPoint, options: &Options) -> Self {
+    pub(crate) fn new(module: &Module, entry: Entry, options: &Options) -> Self {
+        let entry_point = entry.describe(module);
+        // IR text shows the shader before a writer has renamed anything.
+        let new_name = (options.entry_name.as_ref()).filter(|_| options.format != Format::Ir);
         let reflection = Reflection {
             version: VERSION,
-            format: options.format.to_string(),
-            entry_point: entry_point(entry),
-            output_name: options.entry_name.as_ref().unwrap_or(&entry.name).clone(),
-            entry_points: shader.entry_points().iter().map(entry_point).collect(),
+            format: options.format,
+            output_name: new_name.unwrap_or(&entry_point.name).clone(),
+            entry_point,
+            entry_points: entry_points(module),
             workgroup_size: None,
             inputs: Vec::new(),
             outputs: Vec::new(),
@@ -40,8 +43,7 @@ impl Draft {
         };
         Self {
             reflection,
-            stage: entry.stage,
-            constants: constants::declared(shader.module(), options),
+            constants: constants::declared(module, options),
             declared: Vec::new(),
         }
     }
@@ -73,13 +75,13 @@ impl Draft {
         }
         match &written.details {
             Details::Hlsl { report, signature } => {
-                let name = &reflection.output_name;
-                reflection.hlsl = Some(hlsl::compilation(report, self.stage, name, options));
+                let (stage, name) = (reflection.entry_point.stage, &reflection.output_name);
+                reflection.hlsl = Some(hlsl::compilation(report, stage, name, options));
                 hlsl::add_semantics(&mut reflection.inputs, signature, Direction::Input);
                 hlsl::add_semantics(&mut reflection.outputs, signature, Direction::Output);
             }
             Details::Msl(report) => {
-                let lowest_version = report.lowest_version.to_string();
+                let lowest_version = report.lowest_version;
                 reflection.msl = Some(Msl { lowest_version });
             }
             Details::None => {}
@@ -102,7 +104,7 @@ impl Draft {
             let mut resource = Declared::of(placement).describe(module, &mut structs);
             let name = (written.names.as_ref()).map(|names| names.value(placement.variable));
             resource.output_name = name.filter(|name| !name.is_empty()).map(String::from);
-            resource.slot = Some(resources::slot(placement, format));
+            resource.slot = Some(declared::slot(placement, format));
             resource.displaced_by = placement.displaced_by.as_deref().map(String::from);
             self.reflection.resources.push(resource);
         }
@@ -114,13 +116,6 @@ impl Draft {
             }
         }
         self.reflection.structs = structs.structs;
-    }
-}
-
-fn entry_point(entry: &crate::EntryPoint) -> EntryPoint {
-    EntryPoint {
-        name: entry.name.clone(),
-        stage: short_stage_name(entry.stage).to_owned(),
     }
 }
 
