@@ -2,6 +2,8 @@
 
 use orchil::{Error, Format, Options, Runner, Shader, Validation};
 
+use super::SETTINGS_BYTE;
+
 /// The thread stack that the library promises to stay within.
 pub const STACK_BYTES: usize = 512 << 10;
 
@@ -54,8 +56,7 @@ pub fn try_all_writers(bytes: &[u8]) -> Tally {
     };
     let mut options = Options::default();
     options.reflect = true;
-    // The last word of a binary's header is spare; for text, any byte will do.
-    let choice = bytes.get(16).copied().unwrap_or(0);
+    let choice = bytes.get(SETTINGS_BYTE).copied().unwrap_or(0);
     for (key, value) in SETTINGS[usize::from(choice) % SETTINGS.len()] {
         options.set(key, value).expect("the setting exists");
     }

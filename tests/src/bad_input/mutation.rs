@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 
+use super::SETTINGS_BYTE;
+
 const HEADER_BYTES: usize = 20;
 const MAX_CHANGES: usize = 4;
 
@@ -168,7 +170,7 @@ pub fn mutate(bytes: &[u8], seed: u64) -> Vec<u8> {
         }
     }
     if let Input::Binary { header, .. } = &mut input {
-        header[16] = rng.u8(..4);
+        header[SETTINGS_BYTE] = rng.u8(..4);
     }
     let mut bytes = input.to_bytes();
     if !bytes.is_empty() {

@@ -109,6 +109,7 @@ fn structure(code: &[u8]) -> String {
 
 pub(crate) fn run() -> Result<(), Failed> {
     let harmless = translate(&shader_with("harmless")?);
+    expect(&harmless, None)?;
     for name in NAMES {
         let tally = translate(&shader_with(name)?);
         expect(&tally, None)?;

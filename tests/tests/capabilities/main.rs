@@ -71,6 +71,7 @@ fn true_row(row: &str, probes: &mut Probes) -> String {
         panic!("this row needs six cells: {row}");
     };
     let declared = name.trim_matches('`');
+    // A failing test shows what it has printed, and so the row.
     println!("{declared}");
     let shader = probes.take(declared, extension.trim_matches('`'));
     let text = |format, old: &str| {

@@ -29,10 +29,7 @@ fn pass(name: &str, case: &Case, module: &mut Module) -> Result<(), Error> {
         "pass_by_value" => transform::pass_by_value(module),
         "polyfill" => {
             let flag = |key: &str| Polyfills::from_name(&key.to_uppercase()).expect("a polyfill");
-            transform::polyfill(
-                module,
-                case.options.iter().map(|it| flag(&it.key)).collect(),
-            )
+            transform::polyfill(module, case.options().map(|it| flag(&it.key)).collect())
         }
         "remove_fallthrough" => transform::remove_fallthrough(module),
         "shader_io" => crate::shader_io::run(case, module),
@@ -53,14 +50,13 @@ fn pass(name: &str, case: &Case, module: &mut Module) -> Result<(), Error> {
 }
 
 fn specialization(case: &Case) -> Result<specialize::Options, Error> {
-    let settings = case.options.iter().filter(|it| it.key == "set");
-    let values = settings
-        .map(|it| it.value.parse())
-        .collect::<Result<_, _>>()?;
+    let values = case.values("set").map(str::parse);
+    let values = values.collect::<Result<_, _>>()?;
     let scope = match case.option("scope") {
         Some("given") => Scope::Given,
         Some("array-lengths") => Scope::ArrayLengths,
-        _ => Scope::All,
+        Some("all") | None => Scope::All,
+        Some(other) => panic!("no scope is called `{other}`"),
     };
     Ok(specialize::Options::new(values, scope))
 }

@@ -9,6 +9,7 @@ pub(crate) fn run(case: &Case) -> Outcome {
     let mut module = case.module(&[&DIALECT]);
     let options = options(case, &mut module);
     let report = hlsl::raise(&mut module, &options, &mut case.runner())?;
+    case.assert_passes_have_run();
     Ok(match case.passes.last().map(String::as_str) {
         Some("print") => hlsl::print(&module, &options)?,
         Some("requirements") => format!(
@@ -21,10 +22,10 @@ pub(crate) fn run(case: &Case) -> Outcome {
 
 fn options(case: &Case, module: &mut Module) -> Options {
     let mut options = Options::default();
-    for setting in &case.options {
+    for setting in case.options() {
         let value = &setting.value;
         match setting.key.as_str() {
-            "shader-model" => options.shader_model = value.parse().expect("a shader model"),
+            "shader-model" => options.shader_model = setting.parse(),
             "entry-name" => options.entry_name = Some(value.clone()),
             "storage-buffers-as-uav" => options.storage_buffers_as_uav = true,
             "read-only-images-as-srv" => options.read_only_images_as_srv = true,
@@ -34,11 +35,10 @@ fn options(case: &Case, module: &mut Module) -> Options {
                 options.stage.vertex_semantics.insert(location, name.into());
             }
             "add-base-indices" => options.stage.add_base_indices = true,
-            "domain" => options.stage.domain = Primitive::from_name(value),
-            "input-patch-size" => options.stage.input_patch_size = value.parse().ok(),
+            "domain" => options.stage.domain = Some(Primitive::from_name(value).expect("a domain")),
+            "input-patch-size" => options.stage.input_patch_size = Some(setting.parse()),
             "workgroup-count-binding" => {
-                options.bindings.workgroup_count =
-                    Some(Binding::new(value.parse().expect("a set"), 0));
+                options.bindings.workgroup_count = Some(Binding::new(setting.parse(), 0));
             }
             _ if crate::shader_io::set(&mut options.io, setting, module) => {}
             other => panic!("no option is called `{other}`"),

@@ -9,7 +9,9 @@
 //! <IR after, or the error>
 //! ```
 //!
-//! In a `.spvasm` file the first half is SPIR-V assembly.
+//! In a `.spvasm` file the first half is SPIR-V assembly. The pass `print` stands for all of a
+//! writer's passes and its printer. A case fails if it names a pass that does not run, or an option
+//! that nothing reads.
 //!
 //! `UPDATE_EXPECT=1 cargo test -p orchil-tests --test files` rewrites the second halves.
 

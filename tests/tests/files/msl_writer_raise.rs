@@ -9,6 +9,7 @@ pub(crate) fn run(case: &Case) -> Outcome {
     let mut module = case.module(&[&DIALECT]);
     let options = options(case, &mut module);
     let report = msl::raise(&mut module, &options, &mut case.runner())?;
+    case.assert_passes_have_run();
     Ok(match case.passes.last().map(String::as_str) {
         Some("print") => msl::print(&module)?,
         Some("check_version") => format!("lowest version: {}\n", report.lowest_version),
@@ -18,14 +19,14 @@ pub(crate) fn run(case: &Case) -> Outcome {
 
 fn options(case: &Case, module: &mut Module) -> Options {
     let mut options = Options::default();
-    for setting in &case.options {
+    for setting in case.options() {
         let value = &setting.value;
         match setting.key.as_str() {
-            "version" => options.target.version = value.parse().expect("a version"),
-            "platform" => options.target.platform = value.parse().expect("a platform"),
+            "version" => options.target.version = setting.parse(),
+            "platform" => options.target.platform = setting.parse(),
             "entry-name" => options.entry_name = Some(value.clone()),
             "framebuffer-fetch" => options.framebuffer_fetch = true,
-            "unbounded-array-length" => options.unbounded_array_length = value.parse().ok(),
+            "unbounded-array-length" => options.unbounded_array_length = Some(setting.parse()),
             _ if crate::shader_io::set(&mut options.io, setting, module) => {}
             other => panic!("no option is called `{other}`"),
         }

@@ -15,7 +15,7 @@ pub(crate) fn set(options: &mut Options, setting: &Setting, module: &mut Module)
     let value = setting.value.as_str();
     match setting.key.as_str() {
         "point-size" => options.point_size = true,
-        "fixed-sample-mask" => options.fixed_sample_mask = value.parse().expect("a mask"),
+        "fixed-sample-mask" => options.fixed_sample_mask = setting.parse(),
         "depth-clamp" => {
             let (min, max) = value.split_once(',').expect("two depths");
             let [min, max] = [min, max].map(|depth| depth.parse().expect("a depth"));
@@ -43,7 +43,7 @@ pub(crate) fn set(options: &mut Options, setting: &Setting, module: &mut Module)
 
 pub(crate) fn run(case: &Case, module: &mut Module) -> Result<(), Error> {
     let mut options = Options::default();
-    for setting in &case.options {
+    for setting in case.options() {
         let is_known = set(&mut options, setting, module) || setting.key.starts_with("backend-");
         assert!(is_known, "no option is called `{}`", setting.key);
     }

@@ -16,5 +16,8 @@ pub(crate) fn run(case: &Case) -> Outcome {
         None => case.module(&[&DIALECT]),
     };
     lower(&mut module, &mut case.runner())?;
+    if case.assembly().is_none() {
+        case.assert_passes_have_run();
+    }
     Ok(module.to_string())
 }

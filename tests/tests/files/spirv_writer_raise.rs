@@ -10,7 +10,7 @@ use crate::case::{Case, Outcome};
 pub(crate) fn run(case: &Case) -> Outcome {
     let mut module = case.module(&[]);
     let mut options = Options::default();
-    for setting in &case.options {
+    for setting in case.options() {
         let value = setting.value.as_str();
         match setting.key.as_str() {
             "spirv-version" => options.version = Some(value.parse()?),
@@ -21,6 +21,7 @@ pub(crate) fn run(case: &Case) -> Outcome {
         }
     }
     raise(&mut module, &options, &mut case.runner())?;
+    case.assert_passes_have_run();
     match case.passes[0].as_str() {
         "print" => outline(&print(&module, &options)?),
         _ => Ok(module.to_string()),

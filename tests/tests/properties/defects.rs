@@ -3,7 +3,7 @@
 use orchil_core_ir::{
     AddressSpace, Builder, InstId, Member, Module, Op, Position, TypeId, ValueId,
 };
-use orchil_interpreter::generate::{Config, programs};
+use orchil_interpreter::generate::{Config, Program, programs};
 use orchil_validator::validate;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -141,6 +141,19 @@ const DEFECTS: &[Defect] = &[
         plant: |m, inst| _ = m.take_attributes(m.results(inst)[0]),
     },
 ];
+
+#[test]
+fn every_defect_suits_some_generated_module() {
+    for defect in DEFECTS {
+        let suits = |seed| {
+            let module = Program::from_seed(seed, &Config::default()).module;
+            module
+                .live_insts()
+                .any(|inst| (defect.suits)(&module, inst))
+        };
+        assert!((0..100).any(suits), "{}", defect.name);
+    }
+}
 
 #[test]
 fn one_defect_makes_a_module_invalid() {

@@ -148,6 +148,20 @@ fn agree(op: Op, actual: Lanes, own: Lanes) -> bool {
         || (own.scalar().is_float() && (a == b || (a.is_nan() && b.is_nan())))
 }
 
+/// The property passes over operands that an op does not take, so it could pass over a whole op.
+#[test]
+fn every_op_is_compared_on_some_operands() {
+    for &op in OPS {
+        let is_compared = |scalar, width| {
+            let operands = operands(op, scalar, width, &[5; 10]);
+            both_results(op, &operands).unwrap().is_some()
+        };
+        let mut scalars = Scalar::ALL[1..].iter();
+        let has_width = |&scalar: &Scalar| (1..=4).any(|width| is_compared(scalar, width));
+        assert!(scalars.any(has_width), "{op:?}");
+    }
+}
+
 #[test]
 fn exact_polyfills_agree_on_any_operands() {
     let case = (select(&Scalar::ALL[1..]), 1..=4u8, any::<[u64; 10]>());

@@ -118,7 +118,7 @@ fn cube_faces_follow_the_table_of_vulkan() {
 /// What a shuffle adds to the value of this lane for the lane that it reads, to tell the two apart.
 const PER_LANE: u32 = 1000;
 
-/// Like [`evaluate`], for one of 64 lanes. The interpreter has no subgroups, so this models them.
+/// Like [`evaluate`], for one of 64 lanes. It models the subgroup ops, so any lane can be inactive.
 fn evaluate_in_lane(code: &str, words: [u32; 3], lane: u32, active: u64) -> u32 {
     let halves = |mask: u64| [mask as u32, (mask >> 32) as u32];
     let mut module = module_around(code);

@@ -8,9 +8,7 @@ mod random_flow;
 use orchil_core_ir::{Binding, Module};
 use orchil_interpreter::{Inputs, Resource, run};
 use orchil_spirv_reader_lower::Error;
-
-/// The stack that the library promises to fit.
-const SMALL_STACK: usize = 512 << 10;
+use orchil_tests::bad_input::on_small_stack;
 
 /// A compute shader with these declarations, and this code after the label of its first block.
 fn compute_shader(declarations: &str, code: &str) -> Vec<u8> {
@@ -70,9 +68,5 @@ fn run_on_words(module: &Module, words: [u32; 3]) -> u32 {
 }
 
 fn read_on_small_stack(bytes: &[u8]) -> Result<Module, Error> {
-    std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().stack_size(SMALL_STACK);
-        let reading = builder.spawn_scoped(scope, || orchil_spirv_reader_lower::read(bytes));
-        reading.unwrap().join().unwrap()
-    })
+    on_small_stack(|| orchil_spirv_reader_lower::read(bytes))
 }
