@@ -43,12 +43,13 @@ pub(crate) fn run(arguments: &Arguments, options: &Options, out_dir: &Path) -> R
         return Err(Failure::usage("a batch cannot read standard input"));
     }
     start_threads(arguments.jobs)?;
-    let plan = Plan::new(arguments, out_dir, options.format);
+    // The process ends with the batch, so freeing each path would only keep one thread busy.
+    let plan: &Plan = Box::leak(Box::new(Plan::new(arguments, out_dir, options.format)));
     let pipelines = pipelines::of_inputs(&plan.inputs, arguments)?;
     let batch = Batch {
         arguments,
         options,
-        plan: &plan,
+        plan,
     };
     // It draws only on a terminal.
     let progress = ProgressBar::new(plan.inputs.len() as u64);
@@ -64,7 +65,7 @@ pub(crate) fn run(arguments: &Arguments, options: &Options, out_dir: &Path) -> R
     let jobs = plan.inputs.par_iter().zip(&pipelines).with_max_len(1);
     let summary = jobs.map(translate).reduce(Summary::default, Summary::then);
     progress.finish_and_clear();
-    Summary::of_plan(&plan).then(summary).finish(out_dir)
+    Summary::of_plan(plan).then(summary).finish(out_dir)
 }
 
 /// Makes this thread one of the pool that parallel iterators use.
