@@ -72,10 +72,12 @@ fn bad_input_is_named_with_its_cause_and_leaves_the_output_alone() {
 fn the_output_stays_when_reflection_cannot_be_written() {
     let folder = Folder::new();
     folder.write("out/lit.hlsl", "earlier");
-    let line = "examples/lit.frag.spv -o out/lit.hlsl --reflect examples/lit.frag/x.json";
-    folder.fails(line, 1, &["x.json", "cannot write"]);
-    assert_eq!(folder.text("out/lit.hlsl"), "earlier");
-    assert_eq!(folder.files("out"), ["lit.hlsl"]);
+    for path in ["examples/lit.frag/x.json", "new/", "out", &"x".repeat(300)] {
+        let line = format!("examples/lit.frag.spv -o out/lit.hlsl --reflect {path}");
+        folder.fails(&line, 1, &[path, "cannot write"]);
+        assert_eq!(folder.text("out/lit.hlsl"), "earlier", "{path}");
+        assert_eq!(folder.files("out"), ["lit.hlsl"]);
+    }
 }
 
 #[test]
@@ -84,6 +86,7 @@ fn wrong_usage_has_status_two() {
     let wrong =
         |flags, phrase| folder.fails(&format!("examples/lit.frag.spv {flags}"), 2, &[phrase]);
     wrong("--flip-x", "--flip-y");
+    wrong("--flip-y false", "--flip-y=false");
     wrong("--stage pixel", "vert, frag, comp");
     wrong("--shader-model 7", "6.0 to 6.8");
     wrong("--format glsl", "hlsl, msl, spirv, ir");

@@ -16,20 +16,20 @@ pub(crate) struct Destination {
     given: PathBuf,
     /// What a symbolic link names. That is replaced, and the link stays.
     link_target: Option<PathBuf>,
-    existing: Option<Metadata>,
+    existing: io::Result<Metadata>,
 }
 
 impl Destination {
     pub(crate) fn new(given: PathBuf) -> Self {
         let existing = match is_standard_stream(&given) {
-            true => None,
-            false => fs::symlink_metadata(&given).ok(),
+            true => Err(ErrorKind::NotFound.into()),
+            false => fs::symlink_metadata(&given),
         };
-        let is_link = existing.as_ref().is_some_and(Metadata::is_symlink);
+        let is_link = existing.as_ref().is_ok_and(Metadata::is_symlink);
         Self {
             link_target: is_link.then(|| link_target(&given)),
             existing: match is_link {
-                true => fs::metadata(&given).ok(),
+                true => fs::metadata(&given),
                 false => existing,
             },
             given,
@@ -48,21 +48,29 @@ impl Destination {
     /// Whether a file may be there. A path through `..` can reach one once its folders are made.
     pub(crate) fn may_exist(&self) -> bool {
         let goes_up = |part| part == Component::ParentDir;
-        self.existing.is_some() || self.file().components().any(goes_up)
+        self.existing.is_ok() || self.file().components().any(goes_up)
     }
 
     fn draft(&self, content: &[u8]) -> io::Result<Draft> {
         if is_standard_stream(&self.given) {
             return Ok(Draft::StandardOutput);
         }
-        if self.existing.as_ref().is_some_and(|file| !file.is_file()) {
-            return Ok(Draft::Device(
-                File::options().write(true).open(&self.given)?,
-            ));
+        // What would only fail at the rename must fail here, before any other file is replaced.
+        match &self.existing {
+            Ok(file) if !file.is_file() => {
+                return Ok(Draft::Device(
+                    File::options().write(true).open(&self.given)?,
+                ));
+            }
+            Err(error) if error.kind() != ErrorKind::NotFound => {
+                return Err(io::Error::new(error.kind(), error.to_string()));
+            }
+            Err(_) if !ends_with_a_name(self.file()) => return Err(ErrorKind::IsADirectory.into()),
+            _ => {}
         }
         let mut draft = new_file_in(self.file().parent().unwrap_or(Path::new("")))?;
         draft.as_file_mut().write_all(content)?;
-        if let Some(file) = &self.existing {
+        if let Ok(file) = &self.existing {
             draft.as_file().set_permissions(file.permissions())?;
         }
         Ok(Draft::Beside(draft))
@@ -74,6 +82,12 @@ impl Destination {
             false => Failure::file(&self.given, format_args!("cannot write: {error}")),
         }
     }
+}
+
+/// False for `new/` or `new/.`, which can only be folders.
+fn ends_with_a_name(path: &Path) -> bool {
+    let spelling = path.as_os_str().as_encoded_bytes();
+    (path.file_name()).is_some_and(|name| spelling.ends_with(name.as_encoded_bytes()))
 }
 
 /// The file that a link names, which need not exist yet.

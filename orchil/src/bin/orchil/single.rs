@@ -14,6 +14,10 @@ use crate::paths::{STANDARD_STREAM, input_name, is_standard_stream, resolve};
 pub(crate) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failure> {
     let input = match arguments.inputs.as_slice() {
         [input] if !input.is_dir() => input,
+        [_, .., last] if last == "true" || last == "false" => {
+            let advice = "a switch takes its value after `=`, as in --flip-y=false";
+            return Err(Failure::usage(advice));
+        }
         _ => {
             return Err(Failure::usage(
                 "several files, or a folder, need --out-dir DIR",
