@@ -4,7 +4,7 @@
 //! that of the calls.
 
 use orchil_core_ir::eval::{Machine, Operand, Reference};
-use orchil_core_ir::{BlockId, InstId, Module, Op, SideTable, TypeId, ValueId};
+use orchil_core_ir::{BlockId, InstId, Module, Op, SideTable, ValueId};
 use smallvec::SmallVec;
 
 use crate::Error;
@@ -132,7 +132,7 @@ impl Invocation {
                     memory: &mut shared.memory,
                     status: &mut self.status,
                 };
-                let ty = module.result(inst).map_or(TypeId::VOID, |it| module.ty(it));
+                let ty = module.result_ty(inst);
                 let result = executor.apply(op, ty, &operands);
                 if self.status.request.is_some() {
                     return Ok(Some(inst));

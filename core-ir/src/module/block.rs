@@ -3,8 +3,7 @@
 use orchil_core_type::{TypeId, define_id};
 use smallvec::SmallVec;
 
-use super::inst::InstData;
-use super::value::Origin;
+use super::node::{Node, Role};
 use crate::{FunctionId, InstId, Module, Position, ValueId};
 
 define_id! {
@@ -63,7 +62,7 @@ impl Module {
     /// The block that holds an instruction.
     #[inline]
     pub fn parent(&self, inst: InstId) -> Option<BlockId> {
-        self.insts[inst].block
+        self.nodes[inst].block
     }
 
     /// The construct directly around an instruction.
@@ -109,13 +108,13 @@ impl Module {
     /// The instruction after this one in its block.
     #[inline]
     pub fn next_inst(&self, inst: InstId) -> Option<InstId> {
-        self.insts[inst].next
+        self.nodes[inst].next
     }
 
     /// The instruction before this one in its block.
     #[inline]
     pub fn previous_inst(&self, inst: InstId) -> Option<InstId> {
-        self.insts[inst].previous
+        self.nodes[inst].previous
     }
 
     /// The instructions directly in a block.
@@ -160,14 +159,14 @@ impl Module {
     /// Makes the neighbours of a position lead to an instruction, and says which they are.
     #[inline(always)]
     pub(super) fn link_neighbours(&mut self, position: Position, inst: InstId) -> Gap {
-        let beside = |data: &InstData| data.block.expect("the neighbour is in a block");
+        let beside = |data: &Node| data.block.expect("the neighbour is in a block");
         let position = match position {
             Position::Start(_) | Position::After(_) => self.looking_ahead(position),
             _ => position,
         };
         let gap = match position {
             Position::Before(next) => {
-                let data = &mut self.insts[next];
+                let data = &mut self.nodes[next];
                 Gap {
                     block: beside(data),
                     previous: data.previous.replace(inst),
@@ -182,7 +181,7 @@ impl Module {
             _ => unreachable!("the position looks ahead"),
         };
         match gap.previous {
-            Some(previous) => self.insts[previous].next = Some(inst),
+            Some(previous) => self.nodes[previous].next = Some(inst),
             None => self.blocks[gap.block].first = Some(inst),
         }
         gap
@@ -207,7 +206,7 @@ impl Module {
     pub fn place(&mut self, inst: InstId, position: Position) {
         self.detach(inst);
         let gap = self.link_neighbours(position, inst);
-        let data = &mut self.insts[inst];
+        let data = &mut self.nodes[inst];
         data.block = Some(gap.block);
         data.previous = gap.previous;
         data.next = gap.next;
@@ -216,17 +215,17 @@ impl Module {
     /// Takes an instruction out of its block. It keeps its operands and can be placed again.
     #[inline]
     pub fn detach(&mut self, inst: InstId) {
-        let data = &mut self.insts[inst];
+        let data = &mut self.nodes[inst];
         let Some(block) = data.block.take() else {
             return;
         };
         let (previous, next) = (data.previous.take(), data.next.take());
         match previous {
-            Some(previous) => self.insts[previous].next = next,
+            Some(previous) => self.nodes[previous].next = next,
             None => self.blocks[block].first = next,
         }
         match next {
-            Some(next) => self.insts[next].previous = previous,
+            Some(next) => self.nodes[next].previous = previous,
             None => self.blocks[block].last = previous,
         }
     }
@@ -248,7 +247,7 @@ impl Module {
 
     /// Gives a block one more parameter. Whatever enters the block must pass an argument.
     pub fn add_block_param(&mut self, block: BlockId, ty: TypeId) -> ValueId {
-        let value = self.new_value(ty, Origin::Param(block));
+        let value = self.new_value(ty, Role::Param(block));
         self.blocks[block].params.push(value);
         value
     }
@@ -258,7 +257,7 @@ impl Module {
         self.blocks[block].params.retain(|&mut param| {
             let is_kept = keep(param);
             if !is_kept {
-                self.values[param].origin = Origin::Dead;
+                self.nodes[param.node()].role = Role::Dead(param);
             }
             is_kept
         });

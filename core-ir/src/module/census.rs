@@ -1,6 +1,6 @@
 //! Which opcodes a module holds, and where, so that a pass pays only for the instructions it wants.
 
-use crate::{InstId, Module, Op, Opcode, Scalar, TypeId};
+use crate::{InstFlags, InstId, Module, Op, Opcode, Scalar, TypeId};
 
 const OPCODES: usize = Opcode::Dialect as usize + 1;
 
@@ -18,6 +18,8 @@ pub(super) struct Census {
     seen: smallvec::SmallVec<[Opcode; 64]>,
     /// Instructions whose opcode has changed, so that they are in the wrong chain.
     changed: Vec<InstId>,
+    /// Every flag that an instruction has ever had.
+    pub(super) flags: InstFlags,
     /// Which numeric types a value has ever had. The last entry stands for all other types.
     types: [bool; TypeId::PREDECLARED + 1],
 }
@@ -28,6 +30,7 @@ impl Default for Census {
             tallies: [Tally::default(); OPCODES],
             seen: smallvec::SmallVec::new(),
             changed: Vec::new(),
+            flags: InstFlags::empty(),
             types: [false; _],
         }
     }
@@ -93,6 +96,16 @@ impl Module {
     #[inline]
     pub fn has_any(&self, opcodes: &[Opcode]) -> bool {
         opcodes.iter().any(|&opcode| self.has(opcode))
+    }
+
+    /// The live instructions that have one of these flags, oldest first, to keep while editing.
+    pub fn find_flagged(&self, flags: InstFlags) -> Vec<InstId> {
+        if !self.census.flags.intersects(flags) {
+            return Vec::new();
+        }
+        let all = self.live_insts();
+        all.filter(|&inst| self.flags(inst).intersects(flags))
+            .collect()
     }
 
     /// Whether any value, perhaps a dead one, is a scalar, vector or matrix of one of these.
@@ -164,7 +177,7 @@ impl Module {
         let tally = self.census.tallies[opcode as usize];
         let mut next = tally.newest.filter(|_| tally.alive != 0);
         while let Some(inst) = next {
-            let data = &self.insts[inst];
+            let data = &self.nodes[inst];
             next = data.older;
             if data.is_alive && data.op.code() == opcode && test(inst) {
                 if found.len() == found.capacity() {

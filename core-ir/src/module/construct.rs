@@ -4,7 +4,7 @@ use orchil_core_type::define_id;
 use smallvec::SmallVec;
 
 use super::block::BlockData;
-use super::value::Origin;
+use super::node::Role;
 use crate::{BlockId, BlockOwner, InstId, Module, ValueId};
 
 define_id! {
@@ -32,12 +32,17 @@ pub(super) struct ConstructData {
 impl Module {
     #[inline]
     fn construct(&self, inst: InstId) -> Option<&ConstructData> {
-        self.insts[inst].construct.map(|id| &self.constructs[id])
+        match self.nodes[inst].role {
+            Role::Construct(id) => Some(&self.constructs[id]),
+            _ => None,
+        }
     }
 
     fn construct_mut(&mut self, inst: InstId) -> &mut ConstructData {
-        let id = self.insts[inst].construct;
-        &mut self.constructs[id.expect("the instruction is a construct")]
+        match self.nodes[inst].role {
+            Role::Construct(id) => &mut self.constructs[id],
+            _ => panic!("the instruction is no construct"),
+        }
     }
 
     /// The blocks of an instruction: true and false, body and continuing, or one for each case.
@@ -106,7 +111,7 @@ impl Module {
         results.retain(|&mut result| {
             let is_kept = keep(result);
             if !is_kept {
-                self.values[result].origin = Origin::Dead;
+                self.nodes[result.node()].role = Role::Dead(result);
             }
             is_kept
         });

@@ -1,4 +1,4 @@
-//! The module: arenas of values, instructions, blocks and functions.
+//! The module: arenas of instructions and values, blocks and functions.
 //!
 //! Nothing is ever freed or reused. A destroyed instruction or function stays as a tombstone, so
 //! an id never comes to mean something else and side tables stay valid across edits.
@@ -10,6 +10,7 @@ mod constant;
 mod construct;
 mod function;
 mod inst;
+mod node;
 mod operands;
 mod value;
 
@@ -20,9 +21,10 @@ pub use call_graph::{FunctionTable, Functions};
 pub use constant::Constant;
 pub use construct::Case;
 pub use function::{Function, FunctionId};
-pub use inst::{InstFlags, InstId};
+pub use inst::InstFlags;
+pub use node::{InstId, ValueId};
 pub use operands::Use;
-pub use value::{ValueId, ValueKind};
+pub use value::ValueKind;
 
 use crate::Attributes;
 
@@ -33,13 +35,12 @@ use crate::Attributes;
 pub struct Module {
     /// The types.
     pub types: Types,
-    values: Arena<value::ValueData, ValueId>,
-    insts: Arena<inst::InstData, InstId>,
+    nodes: Arena<node::Node, InstId>,
     blocks: Arena<block::BlockData, BlockId>,
     constructs: Arena<construct::ConstructData, construct::ConstructId>,
     functions: Arena<Function, FunctionId>,
     names: Arena<Name, value::NameId>,
-    operands: operands::OperandPool,
+    pool: operands::OperandPool,
     constants: constant::ConstantPool,
     attributes: Arena<Attributes, value::AttributesId>,
     census: census::Census,
@@ -66,13 +67,12 @@ impl Module {
         let root = blocks.alloc(block::BlockData::new(BlockOwner::Root));
         Self {
             types: Types::new(),
-            values: Arena::with_capacity(instructions),
-            insts: Arena::with_capacity(instructions),
+            nodes: Arena::with_capacity(instructions),
             blocks,
             constructs: Arena::with_capacity(instructions / 256 * 4),
             functions: Arena::with_capacity(4),
             names: Arena::with_capacity(instructions / 8 + 24),
-            operands: operands::OperandPool::with_capacity(instructions * 2),
+            pool: operands::OperandPool::default(),
             constants: constant::ConstantPool::with_capacity(instructions / 16),
             attributes: Arena::with_capacity(24),
             census: census::Census::default(),
@@ -87,16 +87,16 @@ impl Module {
         self.root
     }
 
-    /// One more than the highest index of a value.
+    /// A bound on the indices of values.
     #[inline]
     pub fn value_count(&self) -> usize {
-        self.values.len()
+        self.nodes.len()
     }
 
-    /// One more than the highest index of an instruction.
+    /// A bound on the indices of instructions. Constants and parameters take indices too.
     #[inline]
     pub fn inst_count(&self) -> usize {
-        self.insts.len()
+        self.nodes.len()
     }
 
     /// One more than the highest index of a block.
@@ -113,7 +113,6 @@ mod tests {
     #[test]
     fn hot_structs_stay_small() {
         assert_eq!(size_of::<Option<ValueId>>(), 4);
-        assert_eq!(size_of::<value::ValueData>(), 24);
-        assert_eq!(size_of::<inst::InstData>(), 56);
+        assert_eq!(size_of::<node::Node>(), 104);
     }
 }

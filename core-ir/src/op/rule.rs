@@ -358,7 +358,7 @@ impl Module {
     #[inline(always)]
     pub fn check(&self, inst: InstId) -> Result<(), TypeError> {
         let (op, operands, result) = (self.op(inst), self.operands(inst), self.result(inst));
-        let declared = result.map_or(TypeId::VOID, |value| self.ty(value));
+        let declared = self.result_ty(inst);
         let apply = |op| Application::new(self, op, operands, declared);
         // The commonest rules are called directly. Inlined, they build no verdict in memory.
         let fits = match op {

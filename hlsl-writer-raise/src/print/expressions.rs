@@ -22,9 +22,7 @@ impl Printer<'_> {
     fn own_expression(&mut self, inst: InstId) -> Printed<Precedence> {
         let module = self.code.module;
         let (op, operands) = (module.op(inst), module.operands(inst));
-        let ty = module
-            .result(inst)
-            .map_or(TypeId::VOID, |result| module.ty(result));
+        let ty = module.result_ty(inst);
         match (op, operands) {
             (Op::Construct, _) => self.composite(ty, operands),
             (Op::Convert, &[value]) => self.conversion(ty, value),

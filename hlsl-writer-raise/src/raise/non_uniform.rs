@@ -18,9 +18,7 @@ use crate::dialect::{NON_UNIFORM_RESOURCE_INDEX, call, register_class};
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     let is_descriptor_array = |&var: &ValueId| {
-        let array = module
-            .pointer(var)
-            .and_then(|p| module.types.as_array(p.pointee));
+        let array = module.types.as_array(module.content_ty(var));
         array.is_some() && register_class(module, var).is_some()
     };
     if !module.module_vars().any(|var| is_descriptor_array(&var)) {
@@ -86,8 +84,7 @@ fn is_non_uniform(module: &Module, value: ValueId) -> bool {
 /// The pointers and handles that a marked instruction gives, or that it is made from.
 fn varying_resources(module: &Module) -> SideTable<ValueId, bool> {
     let mut varies = SideTable::<ValueId, bool>::new();
-    let is_marked = |&inst: &InstId| module.flags(inst).contains(InstFlags::NON_UNIFORM);
-    let mut pending: Vec<_> = module.live_insts().filter(is_marked).collect();
+    let mut pending = module.find_flagged(InstFlags::NON_UNIFORM);
     while let Some(inst) = pending.pop() {
         for &value in module.results(inst).iter().chain(module.operands(inst)) {
             if !module.types.is_data(module.ty(value))

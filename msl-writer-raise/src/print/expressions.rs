@@ -21,7 +21,7 @@ pub(super) fn plain_operator(module: &Module, inst: InstId) -> Option<Operator> 
 impl Printer<'_> {
     pub(super) fn operation(&mut self, inst: InstId) -> Printed {
         let module = self.module;
-        let ty = module.result(inst).map_or(TypeId::VOID, |it| module.ty(it));
+        let ty = module.result_ty(inst);
         let is_integer = |ty| module.types.scalar(ty).is_some_and(Scalar::is_integer);
         match (module.op(inst), module.operands(inst)) {
             (Op::Dialect(op), operands) => self.dialect(op, ty, operands),

@@ -37,7 +37,7 @@ pub(crate) fn print_with_names(module: &Module) -> Result<(String, Names), Error
     printer
         .code
         .push("#include <metal_stdlib>\n\nusing namespace metal;\n");
-    if (module.live_insts()).any(|inst| module.flags(inst).contains(InstFlags::PRECISE)) {
+    if !module.find_flagged(InstFlags::PRECISE).is_empty() {
         printer
             .code
             .push("\n#pragma METAL fp math_mode(safe)\n#pragma METAL fp contract(off)\n");

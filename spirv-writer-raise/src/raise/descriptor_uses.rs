@@ -27,10 +27,7 @@ fn is_non_uniform(module: &Module, inst: InstId) -> bool {
 }
 
 fn spread_non_uniform(module: &mut Module) {
-    let marked = module
-        .live_insts()
-        .filter(|&inst| is_non_uniform(module, inst));
-    let mut pending: Vec<InstId> = marked.collect();
+    let mut pending = module.find_flagged(InstFlags::NON_UNIFORM);
     while let Some(inst) = pending.pop() {
         let Some(result) = module.result(inst) else {
             continue;

@@ -9,13 +9,9 @@ use orchil_core_ir::{AddressSpace, AttributeFlags, InstFlags, Module, Op, ValueI
 use orchil_core_transform::Error;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
-    let is_qualified = |&inst: &_| {
-        module
-            .flags(inst)
-            .intersects(InstFlags::COHERENT | InstFlags::VOLATILE)
-            && !module.operands(inst).is_empty()
-    };
-    for inst in module.live_insts().filter(is_qualified).collect::<Vec<_>>() {
+    let mut qualified = module.find_flagged(InstFlags::COHERENT | InstFlags::VOLATILE);
+    qualified.retain(|&inst| !module.operands(inst).is_empty());
+    for inst in qualified {
         let var = variable(module, module.operand(inst, 0));
         let possible = match module.pointer(var).map(|pointer| pointer.space) {
             Some(AddressSpace::Storage | AddressSpace::Handle) => {

@@ -263,9 +263,7 @@ impl<'i> Importer<'i> {
         for operand in &mut operands {
             *operand = self.imported.get(operand).copied().unwrap_or(*operand);
         }
-        let ty = module
-            .result(origin)
-            .map_or(TypeId::VOID, |one| module.ty(one));
+        let ty = module.result_ty(origin);
         let b = &mut self.builder(module);
         b.flags = b.module.flags(origin);
         b.typed(b.module.op(origin), ty, &operands)
