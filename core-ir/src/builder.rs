@@ -165,18 +165,24 @@ impl<'m> Builder<'m> {
         self.emit(op, ty, operands).0
     }
 
-    #[inline(never)]
+    #[inline]
     fn emit(&mut self, op: Op, ty: TypeId, operands: &[ValueId]) -> (InstId, Option<ValueId>) {
-        let (inst, result) = self
-            .module
-            .create_inst_at(Some(self.position), op, ty, operands);
-        if !self.flags.is_empty() {
-            self.module.set_flags(inst, self.flags);
+        match self.flags.is_empty() {
+            true => (self.module).create_inst_at(&mut self.position, &op, ty, operands),
+            false => self.emit_with_flags(op, ty, operands),
         }
-        if let Position::Start(_) | Position::After(_) = self.position {
-            self.position = Position::After(inst);
-        }
-        (inst, result)
+    }
+
+    #[inline(never)]
+    fn emit_with_flags(
+        &mut self,
+        op: Op,
+        ty: TypeId,
+        operands: &[ValueId],
+    ) -> (InstId, Option<ValueId>) {
+        let made = (self.module).create_inst_at(&mut self.position, &op, ty, operands);
+        self.module.set_flags(made.0, self.flags);
+        made
     }
 
     /// Inserts an instruction without a result.

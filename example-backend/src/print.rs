@@ -31,23 +31,25 @@ static FUNCTIONS: &[(Op, &str)] = &[
     (Op::Dialect(&SATURATE), "saturate"),
 ];
 
-fn is_reserved(name: &str) -> bool {
-    let stem = name.trim_end_matches(['2', '3', '4']);
-    KEYWORDS.contains(&name)
-        || SCALARS.iter().any(|&(_, scalar)| scalar == stem)
-        || FUNCTIONS.iter().any(|&(_, function)| function == name)
+impl Conventions for Printer<'_> {
+    fn is_reserved(name: &str) -> bool {
+        let stem = name.trim_end_matches(['2', '3', '4']);
+        KEYWORDS.contains(&name)
+            || SCALARS.iter().any(|&(_, scalar)| scalar == stem)
+            || FUNCTIONS.iter().any(|&(_, function)| function == name)
+    }
 }
 
 /// Prints a module that [`raise`](crate::raise()) has been through.
 pub fn print(module: &Module) -> Result<String, Error> {
-    let mut printer = Printer(Code::new(module, &Conventions::new(is_reserved)));
+    let mut printer = Printer(Code::new::<Printer<'_>>(module));
     for var in module.module_vars() {
         printer.global(var)?;
     }
     for function in printer.0.functions().to_vec() {
         printer.function(function)?;
     }
-    Ok(printer.0.out)
+    Ok(printer.0.finish().0)
 }
 
 struct Printer<'m>(Code<'m>);

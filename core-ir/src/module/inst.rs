@@ -3,6 +3,7 @@
 use bitflags::bitflags;
 use orchil_core_type::TypeId;
 
+use super::block::Gap;
 use super::construct::ConstructData;
 use super::node::{Node, Role};
 use crate::{Effects, InstId, Module, Op, Position, ValueId};
@@ -33,20 +34,39 @@ impl Module {
     ///
     /// Nothing is checked; that is the validator's job. A construct starts without blocks.
     pub fn create_inst(&mut self, op: Op, ty: TypeId, operands: &[ValueId]) -> InstId {
-        self.create_inst_at(None, op, ty, operands).0
+        self.create_between(None, op, ty, operands).0
     }
 
-    /// Makes and places an instruction in one step, and gives its result too.
-    #[inline(always)]
+    /// Makes and places an instruction in one step, and gives its result too. A position behind
+    /// something moves on, so that instructions stand in the order in which they are made.
+    #[inline(never)]
     pub(crate) fn create_inst_at(
         &mut self,
-        position: Option<Position>,
+        position: &mut Position,
+        op: &Op,
+        ty: TypeId,
+        operands: &[ValueId],
+    ) -> (InstId, Option<ValueId>) {
+        let inst = self.nodes.next_id();
+        let place = match *position {
+            Position::Start(_) | Position::After(_) => {
+                std::mem::replace(position, Position::After(inst))
+            }
+            place => place,
+        };
+        let gap = self.link_neighbours(place, inst);
+        self.create_between(Some(gap), *op, ty, operands)
+    }
+
+    #[inline(always)]
+    fn create_between(
+        &mut self,
+        gap: Option<Gap>,
         op: Op,
         ty: TypeId,
         operands: &[ValueId],
     ) -> (InstId, Option<ValueId>) {
         let inst = self.nodes.next_id();
-        let gap = position.map(|position| self.link_neighbours(position, inst));
         let result = (ty != TypeId::VOID).then_some(inst.as_value());
         self.census.add_type(ty);
         let node = Node {

@@ -57,6 +57,8 @@ pub struct Use {
 /// A slot's neighbours in the list of its value's uses.
 #[derive(Clone, Copy, Debug, Default)]
 struct Link {
+    /// Adding a use does not tell the one behind it, so this is missing in a run of slots at the
+    /// head of a list. The first removal that needs it fills in the whole run.
     previous: Option<SlotId>,
     next: Option<SlotId>,
 }
@@ -169,9 +171,6 @@ impl Module {
     #[inline(always)]
     fn push_use(&mut self, slot: SlotId, value: ValueId) -> Link {
         let next = self.value_mut(value).first_use.replace(slot);
-        if let Some(next) = next {
-            self.link_mut(next).previous = Some(slot);
-        }
         Link {
             previous: None,
             next,
@@ -187,13 +186,29 @@ impl Module {
 
     #[inline(never)]
     fn unlink(&mut self, slot: SlotId) {
-        let (&mut value, &mut Link { previous, next }) = self.slot_mut(slot);
+        let (&mut value, &mut Link { mut previous, next }) = self.slot_mut(slot);
+        if previous.is_none() && self.value(value).first_use != Some(slot) {
+            self.link_backwards(value);
+            previous = self.link_mut(slot).previous;
+        }
         match previous {
             Some(previous) => self.link_mut(previous).next = next,
             None => self.value_mut(value).first_use = next,
         }
         if let Some(next) = next {
             self.link_mut(next).previous = previous;
+        }
+    }
+
+    /// Gives every slot at the head of a list its `previous`.
+    #[inline(never)]
+    fn link_backwards(&mut self, value: ValueId) {
+        let (mut previous, mut next) = (None, self.value(value).first_use);
+        while let Some(slot) = next
+            && let link @ Link { previous: None, .. } = self.link_mut(slot)
+        {
+            link.previous = previous.replace(slot);
+            next = link.next;
         }
     }
 

@@ -85,6 +85,7 @@ pub(super) fn construct(app: &Application<'_>) -> Checked {
     Ok(app.declared.into())
 }
 
+#[inline]
 pub(super) fn swizzle(app: &Application<'_>) -> Checked {
     let Op::Swizzle(swizzle) = app.op else {
         return Err(TypeError::Immediate("a swizzle needs components"));

@@ -48,6 +48,7 @@ pub struct OpInfo {
     pub effects: Effects,
     /// Which operands it takes, and the type of its result.
     pub rule: Rule,
+    uniform: Option<rule::Uniform>,
 }
 
 impl OpInfo {
@@ -56,6 +57,7 @@ impl OpInfo {
             name,
             effects,
             rule,
+            uniform: rule::Uniform::of(rule),
         }
     }
 }

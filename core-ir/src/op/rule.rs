@@ -8,7 +8,8 @@ use crate::{InstId, Module, Op, ValueId};
 
 /// A set of scalar types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Class(u16);
+// One bit for the id of each of those scalars, and of each vector of them.
+pub struct Class(u64);
 
 impl Class {
     /// Booleans.
@@ -28,7 +29,7 @@ impl Class {
 
     /// One scalar alone.
     pub const fn of(scalar: Scalar) -> Self {
-        Self(1 << scalar as u16)
+        Self(0b1111 << TypeId::of(scalar).index())
     }
 
     const fn of_kind(kind: ScalarKind) -> Self {
@@ -54,11 +55,16 @@ impl Class {
         self.0 & Self::of(scalar).0 != 0
     }
 
+    /// Whether `ty` is a scalar or vector of this class.
+    #[inline]
+    pub const fn admits(self, ty: TypeId) -> bool {
+        ty.index() < u64::BITS as usize && self.0 >> ty.index() & 1 != 0
+    }
+
     /// Whether `ty` has `width` components of this class. A scalar has one.
     #[inline]
     pub fn matches(self, ty: TypeId, width: u8) -> bool {
-        ty.lanes()
-            .is_some_and(|lanes| lanes.width == width && self.contains(lanes.scalar))
+        self.admits(ty) && (ty.index() - 1) % 4 + 1 == usize::from(width)
     }
 }
 
@@ -168,6 +174,37 @@ impl Rule {
     }
 }
 
+/// A rule whose operands and result all have one type, as those of most arithmetic do.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Uniform {
+    class: Class,
+    count: usize,
+}
+
+impl Uniform {
+    pub(super) const fn of(rule: Rule) -> Option<Self> {
+        use Pattern::T;
+        match rule {
+            Rule::Signature {
+                class: Some(class),
+                operands: operands @ ([T] | [T, T] | [T, T, T]),
+                result: T,
+            } => Some(Self {
+                class,
+                count: operands.len(),
+            }),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn admits(self, module: &Module, operands: &[ValueId], result: TypeId) -> bool {
+        operands.len() == self.count
+            && self.class.admits(result)
+            && operands.iter().all(|&value| module.ty(value) == result)
+    }
+}
+
 /// The type that a rule infers. A rule cannot intern, so it may describe a type instead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ResultType {
@@ -274,11 +311,9 @@ impl<'a> Application<'a> {
     /// The scalar and width of an operand that must be a scalar or vector of `class`.
     #[inline]
     pub fn lanes(&self, index: usize, class: Class) -> Result<Vector, TypeError> {
-        let lanes = self.operand(index)?.lanes();
+        let ty = self.operand(index)?;
         let expected = "a scalar or vector with components that the op takes";
-        lanes
-            .filter(|lanes| class.contains(lanes.scalar))
-            .ok_or(TypeError::Operand { index, expected })
+        (ty.lanes().filter(|_| class.admits(ty))).ok_or(TypeError::Operand { index, expected })
     }
 
     /// The type of an operand that must be a pointer.
@@ -365,7 +400,11 @@ impl Module {
             Op::Load => self.is_declared(check_memory::load(&apply(Op::Load)), result),
             Op::Store => self.is_declared(check_memory::store(&apply(Op::Store)), result),
             Op::Access => self.is_declared(check_composite::access(&apply(Op::Access)), result),
-            _ => false,
+            Op::Swizzle(_) => self.is_declared(check_composite::swizzle(&apply(op)), result),
+            _ => op
+                .info()
+                .uniform
+                .is_some_and(|rule| rule.admits(self, operands, declared)),
         };
         match fits {
             true => Ok(()),

@@ -1,35 +1,14 @@
 //! The output buffer, and what has been decided about the module that goes into it.
 
-use orchil_core_ir::{BlockId, FunctionId, Functions, InstId, Module, Op, TypeId, ValueId};
+use orchil_core_ir::{BlockId, FunctionId, Functions, InstId, Module, TypeId, ValueId};
 
-use super::Names;
+use super::identifiers::Identifier;
 use super::schedule::Schedule;
+use super::{Conventions, Names};
 
-/// What the shared decisions need to know about a language.
+/// A place in the text, to look at or to enclose what is printed after it.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Conventions {
-    /// Whether an identifier is a keyword, or names something that the output uses.
-    pub is_reserved: fn(&str) -> bool,
-    /// Whether an instruction needs a statement of its own: it is no expression in the language.
-    pub stands_alone: fn(&Module, InstId) -> bool,
-    /// Whether the language spells some operand of this instruction more than once.
-    pub repeats_operands: fn(&Module, InstId) -> bool,
-    /// Whether a pure op of the dialect must be spelt at every use of its result, as pointers and handles are.
-    pub is_spelt_at_use: fn(Op) -> bool,
-}
-
-impl Conventions {
-    /// A language in which every op is an expression that spells each operand once.
-    pub const fn new(is_reserved: fn(&str) -> bool) -> Self {
-        Self {
-            is_reserved,
-            stands_alone: |_, _| false,
-            repeats_operands: |_, _| false,
-            is_spelt_at_use: |_| false,
-        }
-    }
-}
+pub struct Mark(usize);
 
 /// The text so far. It implements [`std::fmt::Write`] for whatever the methods do not cover.
 #[derive(Debug)]
@@ -38,22 +17,20 @@ pub struct Code<'m> {
     pub module: &'m Module,
     /// The identifiers.
     pub names: Names,
-    /// The text.
-    pub out: String,
+    /// UTF-8. As bytes, short words can be copied in one step.
+    out: Vec<u8>,
     functions: Functions,
     schedule: Schedule,
     depth: usize,
 }
 
-/// Appends a number that most often has one or two digits.
-#[inline]
-pub(super) fn push_decimal(out: &mut String, number: u32) {
-    let digit = |number: u32| char::from(b'0' + (number % 10) as u8);
-    match number {
-        0..10 => out.push(digit(number)),
-        10..100 => out.extend([digit(number / 10), digit(number)]),
-        _ => out.push_str(itoa::Buffer::new().format(number)),
-    }
+const INDENT: usize = 4;
+
+#[inline(always)]
+fn push_padded<const N: usize>(out: &mut Vec<u8>, padded: &[u8; N], len: usize) {
+    let end = out.len() + len;
+    out.extend_from_slice(padded);
+    out.truncate(end);
 }
 
 impl std::fmt::Write for Code<'_> {
@@ -65,16 +42,22 @@ impl std::fmt::Write for Code<'_> {
 
 impl<'m> Code<'m> {
     /// Chooses the names and the expressions for a module.
-    pub fn new(module: &'m Module, conventions: &Conventions) -> Self {
+    pub fn new<C: Conventions>(module: &'m Module) -> Self {
         let functions = module.callees_first();
         Self {
             module,
-            names: Names::new(module, &functions, conventions.is_reserved),
-            out: String::with_capacity(module.inst_count() * 16 + 512),
-            schedule: Schedule::new(module, &functions, conventions),
+            names: Names::new(module, &functions, C::is_reserved),
+            out: Vec::with_capacity(module.inst_count() * 16 + 512),
+            schedule: Schedule::new::<C>(module, &functions),
             functions,
             depth: 0,
         }
+    }
+
+    /// The text, and the identifiers in it.
+    pub fn finish(self) -> (String, Names) {
+        let text = String::from_utf8(self.out).expect("only text was appended");
+        (text, self.names)
     }
 
     /// The functions, each after those that it calls.
@@ -119,8 +102,61 @@ impl<'m> Code<'m> {
     /// Appends text.
     #[inline]
     pub fn push(&mut self, text: &str) -> &mut Self {
-        self.out.push_str(text);
+        self.out.extend_from_slice(text.as_bytes());
         self
+    }
+
+    /// Appends the first `len` of some bytes of text. Copying them all takes no call and no loop.
+    #[inline]
+    pub(super) fn push_padded<const N: usize>(
+        &mut self,
+        padded: &[u8; N],
+        len: usize,
+    ) -> &mut Self {
+        push_padded(&mut self.out, padded, len);
+        self
+    }
+
+    /// The end of the text so far.
+    #[inline]
+    pub fn mark(&self) -> Mark {
+        Mark(self.out.len())
+    }
+
+    /// Whether what follows a mark starts with this text.
+    #[inline]
+    pub fn continues_with(&self, mark: Mark, text: &str) -> bool {
+        (self.out.get(mark.0..)).is_some_and(|rest| rest.starts_with(text.as_bytes()))
+    }
+
+    /// Puts text in at a mark. Later marks no longer hold.
+    pub fn insert(&mut self, mark: Mark, text: &str) -> &mut Self {
+        self.push(text);
+        self.out[mark.0..].rotate_right(text.len());
+        self
+    }
+
+    /// Takes text out at a mark if it stands there, and says whether it did.
+    pub fn remove(&mut self, mark: Mark, text: &str) -> bool {
+        let is_there = self.continues_with(mark, text);
+        if is_there {
+            self.out.drain(mark.0..mark.0 + text.len());
+        }
+        is_there
+    }
+
+    /// Removes a space from the end, if one is there.
+    pub fn trim_space(&mut self) -> &mut Self {
+        self.out.pop_if(|byte| *byte == b' ');
+        self
+    }
+
+    /// Leaves one empty line, unless nothing has been printed.
+    pub fn paragraph(&mut self) -> &mut Self {
+        match self.out.is_empty() || self.out.ends_with(b"\n\n") {
+            true => self,
+            false => self.push("\n"),
+        }
     }
 
     /// Appends an integer in decimal.
@@ -132,8 +168,12 @@ impl<'m> Code<'m> {
     /// Appends an index or a count in decimal. It is faster than [`integer`](Self::integer) for
     /// small numbers.
     pub fn index(&mut self, number: impl Into<u32>) -> &mut Self {
-        push_decimal(&mut self.out, number.into());
-        self
+        let digit = |number: u32| b'0' + (number % 10) as u8;
+        match number.into() {
+            number @ 0..10 => self.push_padded(&[digit(number)], 1),
+            number @ 10..100 => self.push_padded(&[digit(number / 10), digit(number)], 2),
+            number => self.integer(number),
+        }
     }
 
     /// Appends the shortest digits that read back as this finite float. They always have a point
@@ -142,36 +182,57 @@ impl<'m> Code<'m> {
         self.push(zmij::Buffer::new().format_finite(number))
     }
 
-    /// Appends the identifier of a value.
     #[inline(never)]
-    pub fn name(&mut self, value: ValueId) -> &mut Self {
-        self.out.push_str(self.names.of_any(self.module, value));
+    fn identifier(&mut self, identifier: Identifier) -> &mut Self {
+        let registry = self.names.registry();
+        match registry.padded(identifier) {
+            Some(padded) => push_padded(&mut self.out, padded, identifier.len()),
+            None => self.out.extend_from_slice(registry.bytes(identifier)),
+        }
         self
+    }
+
+    /// Appends the identifier of a value if it has one already, and says whether it did.
+    #[inline]
+    pub(super) fn known_name(&mut self, value: ValueId) -> bool {
+        let identifier = self.names.of_value(value);
+        if identifier.len() != 0 {
+            self.identifier(identifier);
+        }
+        identifier.len() != 0
+    }
+
+    /// Appends the identifier of a value. One of the current function gets it on first use.
+    pub fn name(&mut self, value: ValueId) -> &mut Self {
+        let identifier = match self.names.of_value(value) {
+            known if known.len() != 0 => known,
+            _ => self.names.name_local(self.module, value),
+        };
+        self.identifier(identifier)
     }
 
     /// Appends the identifier of a function.
     pub fn function_name(&mut self, function: FunctionId) -> &mut Self {
-        self.out.push_str(self.names.function(function));
-        self
+        self.identifier(self.names.of_function(function))
     }
 
     /// Appends the identifier of a struct.
     pub fn struct_name(&mut self, ty: TypeId) -> &mut Self {
-        self.out.push_str(self.names.structure(ty));
-        self
+        self.identifier(self.names.of_struct(ty))
     }
 
     /// Appends the identifier of a struct's member.
     pub fn member_name(&mut self, ty: TypeId, index: usize) -> &mut Self {
-        self.out.push_str(self.names.member(ty, index));
-        self
+        self.identifier(self.names.of_member(ty, index))
     }
 
     /// Indents the start of a line.
     #[inline(never)]
     pub fn line(&mut self) -> &mut Self {
-        for _ in 0..self.depth {
-            self.out.push_str("    ");
+        const SPACES: [u8; 32] = [b' '; _];
+        match self.depth * INDENT {
+            width if width <= SPACES.len() => push_padded(&mut self.out, &SPACES, width),
+            width => self.out.resize(self.out.len() + width, b' '),
         }
         self
     }

@@ -1,6 +1,6 @@
 //! The expressions that C-like languages have in common.
 
-use orchil_core_ir::{Constant, InstId, Op, Type, TypeId, ValueId, ValueKind};
+use orchil_core_ir::{Constant, InstId, Op, Type, TypeId, ValueId};
 
 use super::{Code, Operator, Precedence, Syntax};
 use crate::Error;
@@ -10,28 +10,36 @@ type Printed<'m, S, T = ()> = Result<T, <S as Syntax<'m>>::Error>;
 #[inline(never)]
 pub(super) fn operand<'m, S: Syntax<'m>>(
     s: &mut S,
-    mut value: ValueId,
-    mut least: Precedence,
+    value: ValueId,
+    least: Precedence,
+) -> Printed<'m, S> {
+    match s.code().known_name(value) {
+        true => Ok(()),
+        false => unnamed_operand(s, value, least),
+    }
+}
+
+#[inline(never)]
+fn unnamed_operand<'m, S: Syntax<'m>>(
+    s: &mut S,
+    value: ValueId,
+    least: Precedence,
 ) -> Printed<'m, S> {
     let code = s.code();
-    let (module, start) = (code.module, code.out.len());
-    let precedence = loop {
-        match module.kind(value) {
-            ValueKind::Result(inst) if code.is_inline(inst) => match module.op(inst) {
-                Op::Load => (value, least) = (module.operand(inst, 0), Precedence::Postfix),
-                _ => break s.computation(inst)?,
-            },
-            ValueKind::Constant => break s.constant(value)?,
-            _ => {
-                code.name(value);
-                return Ok(());
-            }
+    let (module, start) = (code.module, code.mark());
+    let precedence = match code.inlined(value) {
+        Some(inst) if module.op(inst) == Op::Load => {
+            return operand(s, module.operand(inst, 0), Precedence::Postfix);
+        }
+        Some(inst) => s.computation(inst)?,
+        None if module.is_constant(value) => s.constant(value)?,
+        None => {
+            code.name(value);
+            return Ok(());
         }
     };
     if precedence < least {
-        let out = &mut s.code().out;
-        out.insert(start, '(');
-        out.push(')');
+        s.code().insert(start, "(").push(")");
     }
     Ok(())
 }
@@ -66,7 +74,7 @@ fn operation<'m, S: Syntax<'m>>(
             };
             let [left, right] = without_splat(s.code(), operator, [left, right]);
             s.operand(left, chained)?;
-            operator.write_infix(&mut s.code().out);
+            operator.write_infix(s.code());
             s.operand(right, right_least)?;
         }
         [only] => {
@@ -109,10 +117,14 @@ fn without_splat(code: &Code<'_>, operator: Operator, operands: [ValueId; 2]) ->
     }
 }
 
+/// Appends a dot and the letters of some components.
 #[inline]
-fn push_letter(out: &mut String, component: u8) {
-    // The mask shows the optimiser that it is ASCII.
-    out.push(char::from(b"xyzw"[usize::from(component % 4)] & 0x7f));
+fn push_components(code: &mut Code<'_>, components: &[u8]) {
+    let mut text = [b'.'; 8];
+    for (letter, &component) in text[1..].iter_mut().zip(components) {
+        *letter = b"xyzw"[usize::from(component % 4)];
+    }
+    code.push_padded(&text, 1 + components.len());
 }
 
 #[inline]
@@ -129,7 +141,7 @@ pub(super) fn indices<'m, S: Syntax<'m>>(
                 s.code().push(".").member_name(ty, member as usize);
             }
             (Type::Vector(_), Some(component @ 0..4)) => {
-                push_letter(&mut s.code().push(".").out, component as u8);
+                push_components(s.code(), &[component as u8]);
             }
             (_, Some(element @ ..=0x7fff_ffff)) => {
                 s.code().push("[").index(element).push("]");
@@ -159,11 +171,7 @@ pub(super) fn common<'m, S: Syntax<'m>>(s: &mut S, inst: InstId) -> Printed<'m, 
         }
         (Op::Swizzle(swizzle), &[vector]) => {
             s.operand(vector, Precedence::Postfix)?;
-            let out = &mut s.code().push(".").out;
-            swizzle
-                .components()
-                .iter()
-                .for_each(|&it| push_letter(out, it));
+            push_components(s.code(), swizzle.components());
         }
         (Op::Call(callee), arguments) => {
             s.code().function_name(callee);

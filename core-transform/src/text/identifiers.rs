@@ -38,52 +38,79 @@ fn is_legal(text: &[u8]) -> bool {
 /// How many bytes at the start can stay as they are.
 #[inline]
 fn clean_length(name: &[u8]) -> usize {
-    let name = &name[..name.len().min(MAX_LENGTH)];
     let mut length = 0;
-    while let Some(&byte) = name.get(length)
+    loop {
+        while name
+            .get(length)
+            .is_some_and(|&byte| IS_ALPHANUMERIC[usize::from(byte)])
+        {
+            length += 1;
+        }
         // Two underscores in a row are reserved in C++.
-        && (IS_ALPHANUMERIC[usize::from(byte)] || (byte == b'_' && !name[..length].ends_with(b"_")))
-    {
+        if name.get(length) != Some(&b'_') || name[..length].ends_with(b"_") {
+            return length;
+        }
         length += 1;
     }
-    length
 }
+
+/// Room to spell any identifier in, with its number.
+type Window = [u8; 256];
 
 /// The nearest thing to `name` that is an identifier in any C-like language. It may still be a
 /// reserved word. What follows a `(` is a mangled signature, and is dropped.
 pub fn identifier(name: &str) -> Name {
-    let mut text = String::new();
-    push_identifier(&mut text, name);
-    text.into()
+    let mut window = [0; _];
+    let spelling = spell(&mut window, name);
+    as_text(&window[..spelling.len]).into()
+}
+
+fn as_text(identifier: &[u8]) -> &str {
+    str::from_utf8(identifier).expect("an identifier is ASCII")
+}
+
+struct Spelling {
+    len: usize,
+    /// Whether it is the start of the name that it was made from.
+    is_prefix: bool,
 }
 
 #[inline]
-fn push_identifier(out: &mut String, name: &str) {
-    let bytes = name.as_bytes();
-    let kept = clean_length(bytes);
-    match matches!(bytes.get(kept), None | Some(b'(')) && is_legal(&bytes[..kept]) {
-        true => out.push_str(&name[..kept]),
-        false => push_words(out, &bytes[..bytes.len().min(MAX_LENGTH)]),
-    }
+fn spell(window: &mut Window, name: &str) -> Spelling {
+    let name = name.as_bytes();
+    let cut = &name[..name.len().min(MAX_LENGTH)];
+    let kept = clean_length(cut);
+    let is_prefix = matches!(name.get(kept), None | Some(b'(')) && is_legal(&cut[..kept]);
+    let len = match is_prefix {
+        true => {
+            window[..kept].copy_from_slice(&cut[..kept]);
+            kept
+        }
+        false => spell_words(window, cut),
+    };
+    Spelling { len, is_prefix }
 }
 
-/// Appends the runs of letters and digits, with an underscore between them.
+/// Spells the runs of letters and digits, with an underscore between them, and gives the length.
 #[inline(never)]
-fn push_words(out: &mut String, name: &[u8]) {
-    let (start, mut is_apart) = (out.len(), false);
-    for &byte in name.iter().take_while(|&&byte| byte != b'(') {
-        if !byte.is_ascii() || !IS_ALPHANUMERIC[usize::from(byte)] {
-            is_apart = out.len() > start;
-            continue;
+fn spell_words(window: &mut Window, name: &[u8]) -> usize {
+    let (mut len, mut is_in_word) = (0u8, false);
+    for &byte in name {
+        let is_kept = IS_ALPHANUMERIC[usize::from(byte)];
+        if byte == b'(' {
+            break;
         }
-        if std::mem::take(&mut is_apart) {
-            out.push('_');
-        }
-        out.push(byte.into());
+        window[usize::from(len)] = if is_kept { byte } else { b'_' };
+        len += u8::from(is_kept | is_in_word);
+        is_in_word = is_kept;
     }
-    if !is_legal(&out.as_bytes()[start..]) {
-        out.insert(start, 'v');
+    let len = usize::from(len.saturating_sub((!is_in_word).into()));
+    if is_legal(&window[..len]) {
+        return len;
     }
+    window.copy_within(..len, 1);
+    window[0] = b'v';
+    len + 1
 }
 
 /// Where an identifier is to be declared.
@@ -131,18 +158,18 @@ impl Holders {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Identifier {
     start: u32,
-    end: u32,
+    len: u32,
 }
 
 impl Identifier {
     #[inline]
-    pub(super) fn is_empty(self) -> bool {
-        self.end == 0
+    pub(super) fn len(self) -> usize {
+        self.len as usize
     }
 
     #[inline]
     fn range(self) -> std::ops::Range<usize> {
-        self.start as usize..self.end as usize
+        self.start as usize..self.start as usize + self.len()
     }
 }
 
@@ -155,8 +182,9 @@ struct Known {
 #[derive(Debug)]
 pub(super) struct Registry {
     is_reserved: fn(&str) -> bool,
-    /// All identifiers, end to end. A candidate is spelt behind them, and cut off if it is known.
-    text: String,
+    /// All identifiers, end to end, and behind them a [`Window`] to spell the next one in.
+    text: Vec<u8>,
+    end: usize,
     known: HashTable<Known>,
     /// The number of the current struct or function.
     inner: u32,
@@ -173,7 +201,8 @@ impl Registry {
     pub(super) fn new(is_reserved: fn(&str) -> bool) -> Self {
         Self {
             is_reserved,
-            text: String::with_capacity(USUAL_COUNT * 16),
+            text: vec![0; USUAL_COUNT * 18],
+            end: 0,
             known: HashTable::with_capacity(USUAL_COUNT),
             inner: 1,
         }
@@ -184,69 +213,91 @@ impl Registry {
         self.inner += 1;
     }
 
-    #[inline]
-    pub(super) fn text(&self, identifier: Identifier) -> &str {
-        self.text.get(identifier.range()).unwrap_or_default()
+    pub(super) fn bytes(&self, identifier: Identifier) -> &[u8] {
+        &self.text[identifier.range()]
     }
 
-    /// The identifier that was spelt from `start` on.
+    pub(super) fn text(&self, identifier: Identifier) -> &str {
+        as_text(self.bytes(identifier))
+    }
+
+    /// A short identifier, and whatever follows it.
     #[inline]
-    fn spelt(&self, start: usize) -> Identifier {
-        Identifier {
-            start: start as u32,
-            end: self.text.len() as u32,
+    pub(super) fn padded(&self, identifier: Identifier) -> Option<&[u8; 32]> {
+        let padded = self.text.get(identifier.start as usize..)?.first_chunk()?;
+        (identifier.len() <= padded.len()).then_some(padded)
+    }
+
+    #[inline]
+    fn window(&mut self) -> &mut Window {
+        if self.text.len() < self.end + size_of::<Window>() {
+            self.grow();
         }
+        let window = self.text[self.end..].first_chunk_mut();
+        window.expect("there is room for a window")
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        self.text.resize(self.text.len() * 2, 0);
     }
 
     /// The temporary with this number. No other identifier has that form, so it needs no claim.
     #[inline]
-    pub(super) fn temporary(&mut self, number: u32) -> Identifier {
-        let start = self.text.len();
-        self.text.push('_');
-        super::code::push_decimal(&mut self.text, number);
-        self.spelt(start)
+    pub(super) fn temporary(&mut self, mut number: u32) -> Identifier {
+        let (start, len) = (self.end as u32, number.max(1).ilog10() + 2);
+        let window = self.window();
+        window[0] = b'_';
+        for digit in window[1..len as usize].iter_mut().rev() {
+            *digit = b'0' + (number % 10) as u8;
+            number /= 10;
+        }
+        self.end += len as usize;
+        Identifier { start, len }
     }
 
-    /// What is known about the candidate that was spelt from `start` on.
+    /// What is known about the identifier in the window. `text` is the same, if it is at hand.
     #[inline(always)]
-    fn look_up(&mut self, start: usize) -> &mut Known {
-        let (identifier, text) = (self.spelt(start), self.text.as_bytes());
+    fn look_up(&mut self, len: usize, text: Option<&str>) -> &mut Known {
+        let identifier = Identifier {
+            start: self.end as u32,
+            len: len as u32,
+        };
+        let spelling = &self.text[identifier.range()];
         let entry = self.known.entry(
-            hash(&text[start..]),
-            |known| text[known.identifier.range()] == text[start..],
-            |known| hash(&text[known.identifier.range()]),
+            hash(spelling),
+            |known| self.text[known.identifier.range()] == *spelling,
+            |known| hash(&self.text[known.identifier.range()]),
         );
-        let entry = entry.or_insert_with(|| Known {
-            identifier,
-            holders: Holders {
-                is_taken_everywhere: (self.is_reserved)(&self.text[start..]),
+        let add = || {
+            self.end += len;
+            let holders = Holders {
+                is_taken_everywhere: (self.is_reserved)(text.unwrap_or_else(|| as_text(spelling))),
                 ..Holders::default()
-            },
-        });
-        let known = entry.into_mut();
-        if known.identifier.start != identifier.start {
-            self.text.truncate(start);
-        }
-        known
+            };
+            Known {
+                identifier,
+                holders,
+            }
+        };
+        entry.or_insert_with(add).into_mut()
     }
 
     /// A free identifier near `hint`.
     pub(super) fn claim(&mut self, hint: &str, scope: Scope) -> Identifier {
-        let (start, inner) = (self.text.len(), self.inner);
-        push_identifier(&mut self.text, hint);
-        let known = self.look_up(start);
-        let (is_free, known) = (known.holders.take(scope, inner), *known);
-        match is_free {
-            true => known.identifier,
-            false => self.claim_numbered(known, scope),
+        let (Spelling { len, is_prefix }, inner) = (spell(self.window(), hint), self.inner);
+        let known = self.look_up(len, hint.get(..len).filter(|_| is_prefix));
+        if known.holders.take(scope, inner) {
+            return known.identifier;
         }
+        let taken = *known;
+        self.claim_numbered(taken, scope)
     }
 
     #[inline(never)]
-    fn look_up_parts(&mut self, parts: &[&str]) -> &mut Known {
-        let start = self.text.len();
-        parts.iter().for_each(|part| self.text.push_str(part));
-        self.look_up(start)
+    fn look_up_text(&mut self, text: &str) -> &mut Known {
+        self.window()[..text.len()].copy_from_slice(text.as_bytes());
+        self.look_up(text.len(), Some(text))
     }
 
     #[inline(never)]
@@ -262,16 +313,17 @@ impl Registry {
             number += 1;
             let mut digits = itoa::Buffer::new();
             let digits = digits.format(number);
+            let mut name = join_name(&[stem, "_", digits]);
             // A target may reserve a whole prefix, which no suffix escapes.
-            let known = match (self.is_reserved)(&join_name(&[stem, "_", digits])) {
-                true => self.look_up_parts(&["v", digits, "_", stem.trim_start_matches('_')]),
-                false => self.look_up_parts(&[stem, "_", digits]),
-            };
+            if (self.is_reserved)(&name) {
+                name = join_name(&["v", digits, "_", stem.trim_start_matches('_')]);
+            }
+            let known = self.look_up_text(&name);
             if known.holders.take(scope, inner) {
                 break known.identifier;
             }
         };
-        let holders = &mut self.look_up_parts(&[&base]).holders;
+        let holders = &mut self.look_up_text(&base).holders;
         holders.number = number;
         holders.numbered_in = inner;
         if matches!(scope, Scope::Module | Scope::Type) {

@@ -7,6 +7,7 @@
 //! [`legalize_exits`](crate::legalize_exits).
 
 mod code;
+mod conventions;
 mod expression;
 mod function_effects;
 mod identifiers;
@@ -18,7 +19,8 @@ mod schedule;
 mod statement;
 mod syntax;
 
-pub use code::{Code, Conventions};
+pub use code::{Code, Mark};
+pub use conventions::Conventions;
 pub use expression::no_spelling;
 pub use identifiers::identifier;
 pub use names::Names;

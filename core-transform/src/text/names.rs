@@ -133,35 +133,57 @@ impl Names {
         self.temporaries = 0;
     }
 
-    /// The identifier of any value. One of the current function gets it on first use.
+    /// Gives a value of the current function its identifier.
     #[inline]
-    pub(super) fn of_any(&mut self, module: &Module, value: ValueId) -> &str {
-        if self.values[value].is_empty() {
-            self.name_local(module, value);
-        }
-        self.value(value)
-    }
-
-    #[inline(never)]
-    fn name_local(&mut self, module: &Module, value: ValueId) {
-        self.values[value] = match module.name(value) {
+    pub(super) fn name_local(&mut self, module: &Module, value: ValueId) -> Identifier {
+        let identifier = match module.name(value) {
             Some(hint) => self.registry.claim(hint, Scope::Local),
             None => {
                 self.temporaries += 1;
                 self.registry.temporary(self.temporaries)
             }
         };
+        self.values[value] = identifier;
+        identifier
+    }
+
+    #[inline]
+    pub(super) fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    #[inline]
+    pub(super) fn of_value(&self, value: ValueId) -> Identifier {
+        self.values[value]
+    }
+
+    #[inline]
+    pub(super) fn of_function(&self, function: FunctionId) -> Identifier {
+        self.functions[function]
+    }
+
+    #[inline]
+    pub(super) fn of_struct(&self, ty: TypeId) -> Identifier {
+        self.of_structs[self.positions[ty] as usize]
+    }
+
+    #[inline]
+    pub(super) fn of_member(&self, ty: TypeId, index: usize) -> Identifier {
+        let found = match self.positions[ty] {
+            0 => None,
+            position => self.of_structs.get(position as usize + 1 + index),
+        };
+        found.copied().unwrap_or_default()
     }
 
     /// The identifier of a module-scope value.
-    #[inline]
     pub fn value(&self, value: ValueId) -> &str {
-        self.registry.text(self.values[value])
+        self.registry.text(self.of_value(value))
     }
 
     /// The identifier of a function.
     pub fn function(&self, function: FunctionId) -> &str {
-        self.registry.text(self.functions[function])
+        self.registry.text(self.of_function(function))
     }
 
     /// The structs that the module uses, each after those that it holds.
@@ -170,19 +192,12 @@ impl Names {
     }
 
     /// The identifier of one of the [structs](Self::structs).
-    #[inline]
     pub fn structure(&self, ty: TypeId) -> &str {
-        self.registry
-            .text(self.of_structs[self.positions[ty] as usize])
+        self.registry.text(self.of_struct(ty))
     }
 
     /// The identifier of a member of one of the [structs](Self::structs).
-    #[inline]
     pub fn member(&self, ty: TypeId, index: usize) -> &str {
-        let found = match self.positions[ty] {
-            0 => None,
-            position => self.of_structs.get(position as usize + 1 + index),
-        };
-        found.map_or("", |&identifier| self.registry.text(identifier))
+        self.registry.text(self.of_member(ty, index))
     }
 }

@@ -1,6 +1,8 @@
 //! The operators of C, and how tightly they bind.
 
-use orchil_core_ir::{InstId, Module, Op, Scalar};
+use orchil_core_ir::{Class, InstId, Module, Op};
+
+use super::Code;
 
 /// How tightly an expression binds, from the loosest to the tightest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,13 +38,10 @@ pub struct Operator {
 impl Operator {
     /// The operator that C has for an instruction's op. A backend must still decide whether it
     /// means the same in its language for these operand types.
-    #[inline]
+    #[inline(always)]
     pub fn of(module: &Module, inst: InstId) -> Option<Self> {
         use Precedence::{Bitwise, Comparison, Logical, Prefix, Product, Sum};
-        let is_logical = || {
-            let ty = module.result(inst).map(|result| module.ty(result));
-            ty.and_then(|ty| module.types.scalar(ty)) == Some(Scalar::Bool)
-        };
+        let is_logical = || Class::BOOL.admits(module.result_ty(inst));
         let (symbol, precedence) = match module.op(inst) {
             Op::Add => ("+", Sum),
             Op::Sub => ("-", Sum),
@@ -72,14 +71,11 @@ impl Operator {
 
     /// Appends the symbol between two spaces.
     #[inline]
-    pub(super) fn write_infix(self, out: &mut String) {
-        out.push(' ');
-        match self.symbol.len() {
-            // A copy of known length needs no call.
-            1 => out.push_str(&self.symbol[..1]),
-            _ => out.push_str(self.symbol),
-        }
-        out.push(' ');
+    pub(super) fn write_infix(self, code: &mut Code<'_>) {
+        match *self.symbol.as_bytes() {
+            [only] => code.push_padded(&[b' ', only, b' ', 0], 3),
+            _ => code.push(" ").push(self.symbol).push(" "),
+        };
     }
 
     /// What the left and the right operand must bind like to go without parentheses. Mixed

@@ -4,6 +4,7 @@
 //! lies between its place and the statement in which it would end up. Pointers and handles cannot
 //! be held in variables, so they are spelt out at every use, and their indices are pinned instead.
 
+use bitflags::bitflags;
 use orchil_core_ir::{
     AddressSpace, BlockId, Effects, FunctionId, InstFlags, InstId, Module, Op, TypeId, Use, ValueId,
 };
@@ -14,21 +15,28 @@ use super::function_effects::{FunctionEffects, is_seen_outside};
 type Blocks = smallvec::SmallVec<[BlockId; 16]>;
 
 /// Deeper expressions are split, for readers' sake and for compilers' stacks.
-const MAX_DEPTH: u8 = 20;
+const MAX_DEPTH: u16 = 20;
 
 /// Where an instruction is evaluated.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(8))]
 struct Site {
-    is_inline: bool,
-    /// It is evaluated more than once.
-    is_repeated: bool,
-    /// It lies in an operand that `&&`, `||` or `?:` may skip.
-    is_guarded: bool,
-    depth: u8,
     /// Goes up at each write and with each block, so two places with the same epoch are in one
     /// block and see the same memory. [`NO_EPOCH`] stands for several places.
     epoch: u32,
+    depth: u16,
+    traits: Traits,
+}
+
+bitflags! {
+    #[derive(Clone, Copy, Debug, Default)]
+    struct Traits: u16 {
+        const INLINE = 1;
+        /// It is evaluated more than once.
+        const REPEATED = 1 << 1;
+        /// It lies in an operand that `&&`, `||` or `?:` may skip.
+        const GUARDED = 1 << 2;
+    }
 }
 
 const NO_EPOCH: u32 = 0;
@@ -40,7 +48,7 @@ pub(super) struct Schedule {
 
 impl Schedule {
     /// `functions` has callees before their callers.
-    pub(super) fn new(module: &Module, functions: &[FunctionId], rules: &Conventions) -> Self {
+    pub(super) fn new<C: Conventions>(module: &Module, functions: &[FunctionId]) -> Self {
         let mut sites = vec![Site::default(); module.inst_count()];
         let mut progress = Progress::default();
         for &function in functions {
@@ -49,16 +57,16 @@ impl Schedule {
                 Some(_) => Effects::all(),
                 None => Effects::empty(),
             };
-            progress.plan(module, rules, &mut sites, module[function].body());
+            progress.plan::<C>(module, &mut sites, module[function].body());
             progress.functions.set(function, progress.seen);
         }
-        progress.plan(module, rules, &mut sites, module.root());
+        progress.plan::<C>(module, &mut sites, module.root());
         Self { sites }
     }
 
     #[inline]
     pub(super) fn is_inline(&self, inst: InstId) -> bool {
-        self.sites[inst.index()].is_inline
+        self.sites[inst.index()].traits.contains(Traits::INLINE)
     }
 }
 
@@ -74,7 +82,7 @@ struct Progress {
 impl Progress {
     /// Finds the sites in a block and in all that it holds.
     #[inline(never)]
-    fn plan(&mut self, module: &Module, rules: &Conventions, sites: &mut [Site], outer: BlockId) {
+    fn plan<C: Conventions>(&mut self, module: &Module, sites: &mut [Site], outer: BlockId) {
         let mut blocks = Blocks::new();
         blocks.push(outer);
         while let Some(block) = blocks.pop() {
@@ -95,7 +103,6 @@ impl Progress {
                 }
                 let planner = Planner {
                     module,
-                    rules,
                     sites,
                     first_epoch,
                 };
@@ -103,7 +110,7 @@ impl Progress {
                     epoch: self.epoch,
                     ..Site::default()
                 };
-                sites[inst.index()] = planner.inlined(inst, effects, own).unwrap_or(own);
+                sites[inst.index()] = planner.inlined::<C>(inst, effects, own).unwrap_or(own);
             }
         }
     }
@@ -111,7 +118,7 @@ impl Progress {
 
 struct Planner<'a> {
     module: &'a Module,
-    rules: &'a Conventions,
+
     sites: &'a [Site],
     /// The epoch at the end of this block. Users in nested blocks have none yet.
     first_epoch: u32,
@@ -120,24 +127,26 @@ struct Planner<'a> {
 impl Planner<'_> {
     /// The site of an instruction within its user, if it can go there.
     #[inline]
-    fn inlined(&self, inst: InstId, effects: Effects, own: Site) -> Option<Site> {
+    fn inlined<C: Conventions>(&self, inst: InstId, effects: Effects, own: Site) -> Option<Site> {
         let module = self.module;
         let (op, result) = (module.op(inst), module.result(inst)?);
         if matches!(op, Op::Var | Op::Override | Op::Insert) {
             return None;
         }
-        let is_place = !module.types.is_data(module.ty(result)) && !matches!(op, Op::Call(_));
-        let site = if is_place || (matches!(op, Op::Dialect(_)) && (self.rules.is_spelt_at_use)(op))
-        {
-            self.at_every_use(result)
+        let ty = module.ty(result);
+        let is_place = ty.index() >= TypeId::PREDECLARED
+            && !module.types.is_data(ty)
+            && !matches!(op, Op::Call(_));
+        let site = if is_place || (matches!(op, Op::Dialect(_)) && C::is_spelt_at_use(op)) {
+            self.at_every_use::<C>(result)
         } else {
-            self.at_single_use(inst, result, effects, own)?
+            self.at_single_use::<C>(inst, result, effects, own)?
         };
-        (!(self.rules.stands_alone)(module, inst)).then_some(site)
+        (!C::stands_alone(module, inst)).then_some(site)
     }
 
     #[inline]
-    fn at_single_use(
+    fn at_single_use<C: Conventions>(
         &self,
         inst: InstId,
         result: ValueId,
@@ -153,8 +162,8 @@ impl Planner<'_> {
         let site = self.within(user);
         if site.epoch < self.first_epoch
             || site.depth > MAX_DEPTH
-            || (self.rules.repeats_operands)(module, user.inst)
-            || (site.is_repeated && !self.is_variable_load(inst))
+            || C::repeats_operands(module, user.inst)
+            || (site.traits.contains(Traits::REPEATED) && !self.is_variable_load(inst))
         {
             return None;
         }
@@ -162,10 +171,11 @@ impl Planner<'_> {
             return Some(site);
         }
         if effects.contains(Effects::WRITES) {
-            let is_inline = self.is_handed_over(inst, user.inst);
-            return Some(Site { is_inline, ..own });
+            let traits = Traits::INLINE;
+            return (self.is_handed_over(inst, user.inst)).then_some(Site { traits, ..own });
         }
-        let is_skippable = site.is_guarded && effects.contains(Effects::CONVERGENT);
+        let is_skippable =
+            site.traits.contains(Traits::GUARDED) && effects.contains(Effects::CONVERGENT);
         let is_unchanged = site.epoch == own.epoch || self.loads_constant_memory(inst);
         (is_unchanged && !is_skippable).then_some(site)
     }
@@ -180,24 +190,27 @@ impl Planner<'_> {
                 Op::And | Op::Or => module.ty(module.operand(user.inst, 0)) == TypeId::BOOL,
                 op => op == Op::Select,
             };
+        let added = match short_circuits {
+            true => Traits::INLINE | Traits::GUARDED,
+            false => Traits::INLINE,
+        };
         Site {
-            is_inline: true,
-            is_guarded: outer.is_guarded || short_circuits,
-            depth: outer.depth.saturating_add(1),
-            ..outer
+            epoch: outer.epoch,
+            depth: outer.depth.min(MAX_DEPTH) + 1,
+            traits: outer.traits | added,
         }
     }
 
     /// The site of a pointer or handle: the least favourable of those of its uses.
-    fn at_every_use(&self, result: ValueId) -> Site {
+    fn at_every_use<C: Conventions>(&self, result: ValueId) -> Site {
         let mut merged: Option<Site> = None;
         for user in self.module.uses(result) {
             let mut site = self.within(user);
-            site.is_repeated = site.is_repeated
-                || merged.is_some()
-                || (self.rules.repeats_operands)(self.module, user.inst);
+            if merged.is_some() || C::repeats_operands(self.module, user.inst) {
+                site.traits |= Traits::REPEATED;
+            }
             if let Some(other) = merged {
-                site.is_guarded |= other.is_guarded;
+                site.traits |= other.traits;
                 site.depth = site.depth.max(other.depth);
                 if site.epoch != other.epoch {
                     site.epoch = NO_EPOCH;
@@ -206,7 +219,7 @@ impl Planner<'_> {
             merged = Some(site);
         }
         merged.unwrap_or(Site {
-            is_inline: true,
+            traits: Traits::INLINE,
             ..Site::default()
         })
     }

@@ -32,7 +32,7 @@ pub trait Syntax<'m>: Sized {
     fn expression(&mut self, inst: InstId) -> Result<Precedence, Self::Error>;
 
     /// The operator that computes an instruction, if the language has one.
-    #[inline]
+    #[inline(always)]
     fn operator(&mut self, inst: InstId) -> Option<Operator> {
         Operator::of(self.code().module, inst)
     }

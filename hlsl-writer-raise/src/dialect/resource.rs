@@ -19,12 +19,12 @@ pub(crate) enum RegisterClass {
 
 impl RegisterClass {
     /// The letter before the register's number.
-    pub(crate) fn letter(self) -> char {
+    pub(crate) fn letter(self) -> &'static str {
         match self {
-            Self::ConstantBuffer => 'b',
-            Self::ShaderResource => 't',
-            Self::UnorderedAccess => 'u',
-            Self::Sampler => 's',
+            Self::ConstantBuffer => "b",
+            Self::ShaderResource => "t",
+            Self::UnorderedAccess => "u",
+            Self::Sampler => "s",
         }
     }
 }

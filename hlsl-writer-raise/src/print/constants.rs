@@ -96,10 +96,7 @@ impl Printer<'_> {
             return Ok(Precedence::Postfix);
         }
         // The brace brings its own space.
-        if self.code.out.ends_with(' ') {
-            self.code.out.pop();
-        }
-        self.code.open();
+        self.code.trim_space().open();
         for &part in parts {
             self.code.line();
             self.initial_value(part)?;
@@ -126,7 +123,7 @@ impl Printer<'_> {
     }
 
     fn scalar_literal(&mut self, scalar: Scalar, bits: u64) -> Precedence {
-        let start = self.code.out.len();
+        let start = self.code.mark();
         let signed = scalar.sign_extend(bits);
         let code = &mut self.code;
         match scalar {
@@ -159,7 +156,7 @@ impl Printer<'_> {
             }
             Scalar::F16 | Scalar::F32 | Scalar::F64 => self.float_literal(scalar, bits),
         }
-        match self.code.out[start..].starts_with('-') {
+        match self.code.continues_with(start, "-") {
             true => Precedence::Prefix,
             false => Precedence::Postfix,
         }

@@ -37,17 +37,10 @@ impl Printer<'_> {
             self.global(inst)?;
         }
         for &function in &functions {
-            self.paragraph();
+            self.code.paragraph();
             self.function(function, aliases[function].take())?;
         }
         Ok(())
-    }
-
-    /// Leaves one empty line, unless nothing has been printed.
-    fn paragraph(&mut self) {
-        if !self.code.out.is_empty() && !self.code.out.ends_with("\n\n") {
-            self.code.push("\n");
-        }
     }
 
     /// The structs that travel with rays. Before shader model 6.7 they need no annotation.
@@ -156,7 +149,8 @@ impl Printer<'_> {
                     return Err(Error::unsupported(
                         feature,
                         "this stage has no such memory in HLSL",
-                    ));
+                    )
+                    .into());
                 }
             },
             // A member of a `cbuffer` is printed with its buffer.
@@ -213,7 +207,7 @@ impl Printer<'_> {
         let Some(place) = self.module.attributes(var).binding else {
             return;
         };
-        self.code.push(" : register(").out.push(class.letter());
+        self.code.push(" : register(").push(class.letter());
         self.code.index(place.binding);
         if self.model > ShaderModel::V5_0 {
             self.code.push(", space").index(place.set);
@@ -224,7 +218,7 @@ impl Printer<'_> {
     /// The members are the instructions that directly follow the variable, in order.
     fn cbuffer(&mut self, var: ValueId, block: TypeId) -> Printed {
         let module = self.module;
-        self.paragraph();
+        self.code.paragraph();
         self.code.push("cbuffer ").name(var);
         self.register(var, RegisterClass::ConstantBuffer);
         self.code.open();

@@ -39,7 +39,7 @@ impl Printer<'_> {
             _ => match (Intrinsic::of(op), core_function(op)) {
                 (Some(row), _) => self.intrinsic(row, ty, operands),
                 (_, Some(row)) => self.call(row.spelling, operands),
-                _ => Err(no_spelling(op)),
+                _ => Err(no_spelling(op).into()),
             },
         }
     }

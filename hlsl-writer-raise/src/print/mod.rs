@@ -8,13 +8,16 @@ mod signature;
 mod types;
 
 use orchil_core_ir::{InstFlags, InstId, Module, Op, TypeId, ValueId};
-use orchil_core_transform::Error as SpellingError;
+
 use orchil_core_transform::text::{Code, Conventions, Names, Precedence, Syntax};
 
 use crate::dialect::{NON_UNIFORM_RESOURCE_INDEX, RAY_DESC};
 use crate::{Error, Options, ShaderModel};
 
 pub use signature::{SignatureElement, signature};
+
+/// Boxed, so that the result of each small step fits a register.
+type SpellingError = Box<orchil_core_transform::Error>;
 
 type Printed<T = ()> = Result<T, SpellingError>;
 
@@ -23,25 +26,23 @@ pub fn print(module: &Module, options: &Options) -> Result<String, Error> {
     Ok(print_with_names(module, options)?.0)
 }
 
-pub(crate) fn print_with_names(module: &Module, options: &Options) -> Printed<(String, Names)> {
-    let mut conventions = Conventions::new(reserved::is_reserved);
-    conventions.stands_alone = stands_alone;
-    // The mark is lost in a variable.
-    conventions.is_spelt_at_use =
-        |op| matches!(op, Op::Dialect(own) if *own == NON_UNIFORM_RESOURCE_INDEX.op);
+pub(crate) fn print_with_names(
+    module: &Module,
+    options: &Options,
+) -> Result<(String, Names), Error> {
     let has_interlock = |function| {
         let entry = module[function].entry_point.as_ref();
         entry.is_some_and(|entry| entry.modes.interlock.is_some())
     };
     let mut printer = Printer {
-        code: Code::new(module, &conventions),
+        code: Code::new::<Printer<'_>>(module),
         module,
         model: options.shader_model,
         signatures: signature::Signatures::of(module, options),
         is_rasterizer_ordered: module.entry_points().any(has_interlock),
     };
-    printer.module_text()?;
-    Ok((printer.code.out, printer.code.names))
+    printer.module_text().map_err(|error| *error)?;
+    Ok(printer.code.finish())
 }
 
 struct Printer<'m> {
@@ -57,9 +58,7 @@ struct Printer<'m> {
 #[inline(always)]
 fn is_braced(module: &Module, inst: InstId) -> bool {
     match module.op(inst) {
-        Op::Construct => module
-            .result(inst)
-            .is_some_and(|whole| module.types.scalar(module.ty(whole)).is_none()),
+        Op::Construct => module.result_ty(inst).index() >= TypeId::PREDECLARED,
         op => matches!(op, Op::Dialect(own) if *own == RAY_DESC.op),
     }
 }
@@ -80,10 +79,22 @@ fn is_float_arithmetic(module: &Module, inst: InstId) -> bool {
     module.op(inst).effects().is_empty() && module.result(inst).is_some_and(is_float)
 }
 
-fn stands_alone(module: &Module, inst: InstId) -> bool {
-    match is_braced(module, inst) || module.flags(inst).contains(InstFlags::PRECISE) {
-        true => needs_declaration(module, inst),
-        false => module.parent(inst) == Some(module.root()),
+impl Conventions for Printer<'_> {
+    fn is_reserved(identifier: &str) -> bool {
+        reserved::is_reserved(identifier)
+    }
+
+    #[inline]
+    fn stands_alone(module: &Module, inst: InstId) -> bool {
+        match is_braced(module, inst) || module.flags(inst).contains(InstFlags::PRECISE) {
+            true => needs_declaration(module, inst),
+            false => module.parent(inst) == Some(module.root()),
+        }
+    }
+
+    /// The mark is lost in a variable.
+    fn is_spelt_at_use(op: Op) -> bool {
+        matches!(op, Op::Dialect(own) if *own == NON_UNIFORM_RESOURCE_INDEX.op)
     }
 }
 

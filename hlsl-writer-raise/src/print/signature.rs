@@ -85,7 +85,8 @@ pub(super) fn member_prefix(
         return Err(Error::unsupported(
             "reading a colour attachment",
             "HLSL has no framebuffer fetch; bind the attachment as a texture",
-        ));
+        )
+        .into());
     }
     for modifier in modifiers(attributes).into_iter().flatten() {
         p.code.push(modifier).push(" ");
@@ -124,8 +125,5 @@ pub(super) fn dialect_type(p: &mut Printer<'_>, ty: TypeId) -> Printed {
         p.code.push(">");
         return Ok(());
     }
-    Err(Error::unsupported(
-        "a type of another dialect",
-        "HLSL has no such type",
-    ))
+    Err(Error::unsupported("a type of another dialect", "HLSL has no such type").into())
 }

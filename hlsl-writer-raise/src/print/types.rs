@@ -5,7 +5,7 @@ use orchil_core_ir::{
 };
 use orchil_core_transform::Error;
 
-use super::{Printed, Printer, signature};
+use super::{Printed, Printer, SpellingError, signature};
 use crate::dialect::{RAY_DESC_TYPE, Texel};
 
 /// An 8-bit integer is held in 32 bits, which a pass keeps within its range.
@@ -24,8 +24,8 @@ pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
     }
 }
 
-fn cannot_hold(what: &str) -> Error {
-    Error::unsupported(what, "HLSL has no such type")
+fn cannot_hold(what: &str) -> SpellingError {
+    Error::unsupported(what, "HLSL has no such type").into()
 }
 
 impl Printer<'_> {
@@ -47,14 +47,13 @@ impl Printer<'_> {
     }
 
     fn lanes_type(&mut self, Vector { scalar, width }: Vector) {
-        let out = &mut self.code.out;
         match scalar {
             // Most values are floats, and a copy of known length needs no call.
-            Scalar::F32 => out.push_str(scalar_name(Scalar::F32)),
-            _ => out.push_str(scalar_name(scalar)),
-        }
+            Scalar::F32 => self.code.push(scalar_name(Scalar::F32)),
+            _ => self.code.push(scalar_name(scalar)),
+        };
         if width > 1 {
-            out.push(char::from(b'0' + width % 8));
+            self.code.index(width);
         }
     }
 

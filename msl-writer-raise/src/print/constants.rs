@@ -45,7 +45,7 @@ impl Printer<'_> {
 
     fn scalar(&mut self, scalar: Scalar, bits: u64) -> Precedence {
         let (code, signed) = (&mut self.code, scalar.sign_extend(bits));
-        let start = code.out.len();
+        let start = code.mark();
         match scalar {
             Scalar::Bool => code.push(if bits == 0 { "false" } else { "true" }),
             // The digits of the least integer, without their sign, do not fit its type.
@@ -81,7 +81,7 @@ impl Printer<'_> {
             },
             Scalar::F64 => code.push("as_type<double>(").integer(bits).push("ul)"),
         };
-        match code.out[start..].starts_with('-') {
+        match code.continues_with(start, "-") {
             true => Precedence::Prefix,
             false => Precedence::Postfix,
         }

@@ -107,12 +107,10 @@ impl Printer<'_> {
     }
 
     fn address(&mut self, place: ValueId) -> Result<(), Error> {
-        let start = self.code.out.len();
+        let start = self.code.mark();
         self.operand(place, Precedence::Prefix)?;
-        let out = &mut self.code.out;
-        match out[start..].starts_with('*') {
-            true => _ = out.remove(start),
-            false => out.insert(start, '&'),
+        if !self.code.remove(start, "*") {
+            self.code.insert(start, "&");
         }
         Ok(())
     }

@@ -29,7 +29,7 @@ pub(crate) fn print_with_names(module: &Module) -> Result<(String, Names), Error
     let entry =
         entry.ok_or_else(|| Error::unsupported("a module without an entry point", "add one"))?;
     let mut printer = Printer {
-        code: Code::new(module, &Conventions::new(is_reserved)),
+        code: Code::new::<Printer<'_>>(module),
         module,
         entry,
         function: entry,
@@ -54,7 +54,7 @@ pub(crate) fn print_with_names(module: &Module) -> Result<(String, Names), Error
         }
         printer.body(printer.function)?;
     }
-    Ok((printer.code.out, printer.code.names))
+    Ok(printer.code.finish())
 }
 
 struct Printer<'m> {
@@ -63,6 +63,12 @@ struct Printer<'m> {
     entry: FunctionId,
     /// The function that is being printed.
     function: FunctionId,
+}
+
+impl Conventions for Printer<'_> {
+    fn is_reserved(identifier: &str) -> bool {
+        is_reserved(identifier)
+    }
 }
 
 impl<'m> Syntax<'m> for Printer<'m> {
