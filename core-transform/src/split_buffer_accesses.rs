@@ -12,7 +12,8 @@
 //! ```
 
 use orchil_core_ir::{
-    AddressSpace, Builder, Extent, InstId, Module, Op, Pointer, SmallMap, TypeId, Types, ValueId,
+    AddressSpace, Builder, Extent, InstId, Module, Op, Pointer, SmallMap, TypeId, Types, Use,
+    ValueId,
 };
 use smallvec::SmallVec;
 
@@ -29,7 +30,7 @@ pub fn split_buffer_accesses(
 ) -> Result<(), Error> {
     let is_split = |types: &Types, ty: TypeId| {
         types.as_pointer(ty).is_some_and(|pointer| {
-            (pointer.space.is_buffer() || is_io(pointer))
+            is_laid_out(pointer)
                 && has_parts(types, pointer.pointee)
                 && should_split(types, pointer)
         })
@@ -38,18 +39,33 @@ pub fn split_buffer_accesses(
     let is_chosen = |module: &Module, inst: InstId| {
         is_access(module, inst) && is_split(&module.types, module.ty(module.operand(inst, 0)))
     };
-    // Few pointers are split, and they are quicker to find by type than through their accesses.
-    let types = &module.types;
-    let mut splits = SmallVec::<[bool; 64]>::new();
-    types
-        .declared_ids()
-        .for_each(|ty| splits.push(is_split(types, ty)));
-    let splits =
-        |ty: TypeId| splits.get(ty.index().wrapping_sub(TypeId::PREDECLARED)) == Some(&true);
+    // Few accesses are split, so they are sought from the buffers and not among all accesses.
     let mut pending = Vec::new();
-    for pointer in module.values_of(splits) {
-        let users = module.uses(pointer).map(|used| used.inst);
-        pending.extend(users.filter(|&user| is_access(module, user)));
+    let mut pointers = SmallVec::<[ValueId; 16]>::new();
+    let params = module
+        .functions()
+        .flat_map(|function| module.params(function));
+    let may_hold_more = |value| {
+        (module.pointer(value))
+            .is_some_and(|it| is_laid_out(it) && it.pointee.as_scalar().is_none())
+    };
+    module
+        .module_vars()
+        .chain(params.copied())
+        .for_each(|root| {
+            if may_hold_more(root) {
+                pointers.push(root);
+            }
+        });
+    while let Some(pointer) = pointers.pop() {
+        let is_split = is_split(&module.types, module.ty(pointer));
+        for Use { inst, .. } in module.uses(pointer) {
+            match module.result(inst) {
+                _ if is_access(module, inst) => pending.extend(is_split.then_some(inst)),
+                Some(derived) if may_hold_more(derived) => pointers.push(derived),
+                _ => {}
+            }
+        }
     }
     pending.sort_unstable();
     while let Some(inst) = pending.pop() {
@@ -72,8 +88,9 @@ pub fn split_buffer_accesses(
     Ok(())
 }
 
-fn is_io(pointer: Pointer) -> bool {
-    matches!(pointer.space, AddressSpace::Input | AddressSpace::Output)
+/// Whether something other than the shader decides how this memory is arranged.
+fn is_laid_out(pointer: Pointer) -> bool {
+    pointer.space.is_buffer() || matches!(pointer.space, AddressSpace::Input | AddressSpace::Output)
 }
 
 /// Whether `user` takes a part of what `load` gives, and that part can be loaded alone.
@@ -105,7 +122,7 @@ fn load_part(
 fn load_used_parts(module: &mut Module, load: InstId, whole: ValueId, pending: &mut Vec<InstId>) {
     let pointer = module.operand(load, 0);
     let mut loaded = SmallMap::default();
-    for user in module.uses_vec(whole).into_iter().map(|used| used.inst) {
+    for user in module.uses_vec(whole).iter().map(|used| used.inst) {
         let index = module.operand(user, 1);
         let part = match module.is_constant(index) {
             true => *loaded.get_or_insert_with(index, || {

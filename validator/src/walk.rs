@@ -199,7 +199,7 @@ impl Walk<'_> {
             self.new_constants(operands)?;
         }
         if let Some(result) = result {
-            self.types.value(module.ty(result))?;
+            self.types.value(module.result_ty(inst))?;
             self.scopes.define(result, scope);
         }
         Ok(())

@@ -3,7 +3,8 @@
 use orchil_core_type::{TypeId, define_id};
 use smallvec::SmallVec;
 
-use super::node::{Node, Role};
+use super::inst::InstData;
+use super::value::Origin;
 use crate::{FunctionId, InstId, Module, Position, ValueId};
 
 define_id! {
@@ -62,7 +63,7 @@ impl Module {
     /// The block that holds an instruction.
     #[inline]
     pub fn parent(&self, inst: InstId) -> Option<BlockId> {
-        self.nodes[inst].block
+        self.insts[inst].block
     }
 
     /// The construct directly around an instruction.
@@ -108,13 +109,13 @@ impl Module {
     /// The instruction after this one in its block.
     #[inline]
     pub fn next_inst(&self, inst: InstId) -> Option<InstId> {
-        self.nodes[inst].next
+        self.insts[inst].next
     }
 
     /// The instruction before this one in its block.
     #[inline]
     pub fn previous_inst(&self, inst: InstId) -> Option<InstId> {
-        self.nodes[inst].previous
+        self.insts[inst].previous
     }
 
     /// The instructions directly in a block.
@@ -159,14 +160,14 @@ impl Module {
     /// Makes the neighbours of a position lead to an instruction, and says which they are.
     #[inline(always)]
     pub(super) fn link_neighbours(&mut self, position: Position, inst: InstId) -> Gap {
-        let beside = |data: &Node| data.block.expect("the neighbour is in a block");
+        let beside = |data: &InstData| data.block.expect("the neighbour is in a block");
         let position = match position {
             Position::Start(_) | Position::After(_) => self.looking_ahead(position),
             _ => position,
         };
         let gap = match position {
             Position::Before(next) => {
-                let data = &mut self.nodes[next];
+                let data = &mut self.insts[next];
                 Gap {
                     block: beside(data),
                     previous: data.previous.replace(inst),
@@ -181,7 +182,7 @@ impl Module {
             _ => unreachable!("the position looks ahead"),
         };
         match gap.previous {
-            Some(previous) => self.nodes[previous].next = Some(inst),
+            Some(previous) => self.insts[previous].next = Some(inst),
             None => self.blocks[gap.block].first = Some(inst),
         }
         gap
@@ -206,7 +207,7 @@ impl Module {
     pub fn place(&mut self, inst: InstId, position: Position) {
         self.detach(inst);
         let gap = self.link_neighbours(position, inst);
-        let data = &mut self.nodes[inst];
+        let data = &mut self.insts[inst];
         data.block = Some(gap.block);
         data.previous = gap.previous;
         data.next = gap.next;
@@ -215,17 +216,17 @@ impl Module {
     /// Takes an instruction out of its block. It keeps its operands and can be placed again.
     #[inline]
     pub fn detach(&mut self, inst: InstId) {
-        let data = &mut self.nodes[inst];
+        let data = &mut self.insts[inst];
         let Some(block) = data.block.take() else {
             return;
         };
         let (previous, next) = (data.previous.take(), data.next.take());
         match previous {
-            Some(previous) => self.nodes[previous].next = next,
+            Some(previous) => self.insts[previous].next = next,
             None => self.blocks[block].first = next,
         }
         match next {
-            Some(next) => self.nodes[next].previous = previous,
+            Some(next) => self.insts[next].previous = previous,
             None => self.blocks[block].last = previous,
         }
     }
@@ -247,7 +248,7 @@ impl Module {
 
     /// Gives a block one more parameter. Whatever enters the block must pass an argument.
     pub fn add_block_param(&mut self, block: BlockId, ty: TypeId) -> ValueId {
-        let value = self.new_value(ty, Role::Param(block));
+        let value = self.new_value(ty, Origin::Param(block));
         self.blocks[block].params.push(value);
         value
     }
@@ -257,7 +258,7 @@ impl Module {
         self.blocks[block].params.retain(|&mut param| {
             let is_kept = keep(param);
             if !is_kept {
-                self.nodes[param.node()].role = Role::Dead(param);
+                self.values[param].origin = Origin::Dead;
             }
             is_kept
         });

@@ -4,6 +4,9 @@ use crate::{InstFlags, InstId, Module, Op, Opcode, Scalar, TypeId};
 
 const OPCODES: usize = Opcode::Dialect as usize + 1;
 
+/// Enough for most searches, so that their results need not grow.
+const LEAST_CAPACITY: usize = 64;
+
 #[derive(Clone, Copy, Debug, Default)]
 struct Tally {
     alive: u32,
@@ -120,7 +123,7 @@ impl Module {
     /// The live instructions whose op passes the test, oldest first, to keep while editing.
     ///
     /// An op without an immediate is tested once, however often it occurs. Where the immediate
-    /// does not matter, [`find_codes`](Self::find_codes) is faster still.
+    /// does not matter, [`find_codes`](Self::find_codes) is faster.
     #[inline]
     pub fn find(&self, mut test: impl FnMut(Op) -> bool) -> Vec<InstId> {
         let mut found = Vec::new();
@@ -131,6 +134,22 @@ impl Module {
             }
         }
         self.finish_search(found, &mut |inst| test(self.op(inst)))
+    }
+
+    /// The same for a test of the opcode alone.
+    #[inline]
+    pub fn find_by_code(&self, test: impl Fn(Opcode) -> bool) -> Vec<InstId> {
+        let mut found = Vec::new();
+        for &opcode in self.census.seen.iter().filter(|&&opcode| test(opcode)) {
+            self.append_whole_chain(opcode, &mut found);
+        }
+        self.finish_search(found, &mut |inst| test(self.op(inst).code()))
+    }
+
+    #[inline(never)]
+    fn append_whole_chain(&self, opcode: Opcode, found: &mut Vec<InstId>) {
+        found.reserve(self.count(opcode));
+        self.append_chain(opcode, found, |_| true);
     }
 
     /// The live instructions with one of these opcodes, oldest first, to keep while editing.
@@ -146,7 +165,7 @@ impl Module {
     fn collect_codes(&self, opcodes: &[Opcode], count: usize) -> Vec<InstId> {
         let mut found = Vec::with_capacity(count);
         for &opcode in opcodes {
-            self.append_chain(opcode, &mut found, |_| true);
+            self.append_whole_chain(opcode, &mut found);
         }
         self.finish_search(found, &mut |inst| opcodes.contains(&self.op(inst).code()))
     }
@@ -177,11 +196,11 @@ impl Module {
         let tally = self.census.tallies[opcode as usize];
         let mut next = tally.newest.filter(|_| tally.alive != 0);
         while let Some(inst) = next {
-            let data = &self.nodes[inst];
+            let data = &self.insts[inst];
             next = data.older;
             if data.is_alive && data.op.code() == opcode && test(inst) {
-                if found.len() == found.capacity() {
-                    found.reserve(tally.alive as usize);
+                if found.capacity() == 0 {
+                    found.reserve(LEAST_CAPACITY);
                 }
                 found.push(inst);
             }

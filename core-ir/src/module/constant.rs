@@ -6,7 +6,7 @@ use orchil_core_type::{Scalar, SmallMap, TypeId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::node::{Node, Role};
+use super::value::{Origin, ValueData};
 use crate::{Module, ValueId};
 
 /// The content of a constant.
@@ -56,9 +56,9 @@ impl ConstantPool {
 impl Module {
     fn intern_constant(&mut self, ty: TypeId, content: Content) -> ValueId {
         self.census.add_type(ty);
-        let role = Role::Constant(self.constants.others.len() as u32);
+        let origin = Origin::Constant(self.constants.others.len() as u32);
         let entry = self.constants.others.entry(Key { ty, content });
-        *entry.or_insert_with(|| self.nodes.alloc(Node::new(role, ty)).as_value())
+        *entry.or_insert_with(|| self.values.alloc(ValueData::new(ty, origin)))
     }
 
     /// The scalar constant with the low bits of `bits`.
@@ -69,7 +69,7 @@ impl Module {
         };
         let make = || {
             self.census.add_type(ty);
-            self.nodes.alloc(Node::new(Role::Bits(bits), ty)).as_value()
+            self.values.alloc(ValueData::new(ty, Origin::Bits(bits)))
         };
         let small = &mut self.constants.small[usize::from(scalar == Scalar::I32)];
         match small.get_mut(bits as usize) {
@@ -90,7 +90,7 @@ impl Module {
             Some(scalar) => self.scalar_constant(scalar, 0),
             None => *self.constants.zeros.get_or_insert_with(ty, || {
                 self.census.add_type(ty);
-                self.nodes.alloc(Node::new(Role::Zero, ty)).as_value()
+                self.values.alloc(ValueData::new(ty, Origin::Zero))
             }),
         }
     }
@@ -147,22 +147,25 @@ impl Module {
     /// Whether a value is a constant.
     #[inline]
     pub fn is_constant(&self, value: ValueId) -> bool {
-        self.value(value).is_constant()
+        matches!(
+            self.values[value].origin,
+            Origin::Bits(_) | Origin::Zero | Origin::Constant(_)
+        )
     }
 
     /// Whether a value is a constant whose bits are all zero.
     #[inline]
     pub fn is_zero(&self, value: ValueId) -> bool {
-        matches!(self.value(value).role, Role::Zero | Role::Bits(0))
+        matches!(self.values[value].origin, Origin::Zero | Origin::Bits(0))
     }
 
     /// The content of a value that is a constant.
     #[inline]
     pub fn constant(&self, value: ValueId) -> Option<Constant<'_>> {
-        let index = match self.value(value).role {
-            Role::Bits(bits) => return Some(Constant::Scalar(bits.into())),
-            Role::Zero => return Some(Constant::Zero),
-            Role::Constant(index) => index,
+        let index = match self.values[value].origin {
+            Origin::Bits(bits) => return Some(Constant::Scalar(bits.into())),
+            Origin::Zero => return Some(Constant::Zero),
+            Origin::Constant(index) => index,
             _ => return None,
         };
         let (key, _) = self.constants.others.get_index(index as usize)?;
@@ -185,8 +188,8 @@ impl Module {
     /// The bits of a scalar constant, if they fit 32 bits. Meant for indices and counts.
     #[inline]
     pub fn constant_u32(&self, value: ValueId) -> Option<u32> {
-        match self.value(value).role {
-            Role::Bits(bits) => Some(bits),
+        match self.values[value].origin {
+            Origin::Bits(bits) => Some(bits),
             _ => None,
         }
     }

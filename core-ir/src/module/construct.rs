@@ -4,7 +4,7 @@ use orchil_core_type::define_id;
 use smallvec::SmallVec;
 
 use super::block::BlockData;
-use super::node::Role;
+use super::value::Origin;
 use crate::{BlockId, BlockOwner, InstId, Module, ValueId};
 
 define_id! {
@@ -32,17 +32,12 @@ pub(super) struct ConstructData {
 impl Module {
     #[inline]
     fn construct(&self, inst: InstId) -> Option<&ConstructData> {
-        match self.nodes[inst].role {
-            Role::Construct(id) => Some(&self.constructs[id]),
-            _ => None,
-        }
+        self.insts[inst].construct.map(|id| &self.constructs[id])
     }
 
     fn construct_mut(&mut self, inst: InstId) -> &mut ConstructData {
-        match self.nodes[inst].role {
-            Role::Construct(id) => &mut self.constructs[id],
-            _ => panic!("the instruction is no construct"),
-        }
+        let id = self.insts[inst].construct;
+        &mut self.constructs[id.expect("the instruction is a construct")]
     }
 
     /// The blocks of an instruction: true and false, body and continuing, or one for each case.
@@ -111,7 +106,7 @@ impl Module {
         results.retain(|&mut result| {
             let is_kept = keep(result);
             if !is_kept {
-                self.nodes[result.node()].role = Role::Dead(result);
+                self.values[result].origin = Origin::Dead;
             }
             is_kept
         });

@@ -1,12 +1,18 @@
 //! Instructions: making, changing and destroying them.
 
 use bitflags::bitflags;
-use orchil_core_type::TypeId;
+use orchil_core_type::{TypeId, define_id};
 
 use super::block::Gap;
-use super::construct::ConstructData;
-use super::node::{Node, Role};
-use crate::{Effects, InstId, Module, Op, Position, ValueId};
+use super::construct::{ConstructData, ConstructId};
+use super::operands::Span;
+use super::value::Origin;
+use crate::{BlockId, Effects, Module, Op, Position, ValueId};
+
+define_id! {
+    /// An instruction.
+    pub struct InstId;
+}
 
 bitflags! {
     /// Qualifiers on an instruction. A pass that replaces an instruction passes them on.
@@ -29,6 +35,26 @@ bitflags! {
     }
 }
 
+#[derive(Clone, Debug)]
+pub(super) struct InstData {
+    pub(super) op: Op,
+    pub(super) operands: Span,
+    /// For a construct this stays empty; its results are in [`ConstructData`].
+    pub(super) result: Option<ValueId>,
+    /// A copy of that result's type, or void.
+    pub(super) ty: TypeId,
+    pub(super) construct: Option<ConstructId>,
+    pub(super) block: Option<BlockId>,
+    pub(super) previous: Option<InstId>,
+    pub(super) next: Option<InstId>,
+    /// The instruction that was made before it with the same opcode.
+    pub(super) older: Option<InstId>,
+    flags: InstFlags,
+    /// Those of the op and the flags together, kept here since every walk asks.
+    effects: Effects,
+    pub(super) is_alive: bool,
+}
+
 impl Module {
     /// Makes an instruction that is in no block yet. It has a result unless `ty` is void.
     ///
@@ -47,7 +73,7 @@ impl Module {
         ty: TypeId,
         operands: &[ValueId],
     ) -> (InstId, Option<ValueId>) {
-        let inst = self.nodes.next_id();
+        let inst = self.insts.next_id();
         let place = match *position {
             Position::Start(_) | Position::After(_) => {
                 std::mem::replace(position, Position::After(inst))
@@ -66,47 +92,50 @@ impl Module {
         ty: TypeId,
         operands: &[ValueId],
     ) -> (InstId, Option<ValueId>) {
-        let inst = self.nodes.next_id();
-        let result = (ty != TypeId::VOID).then_some(inst.as_value());
-        self.census.add_type(ty);
-        let node = Node {
+        let inst = self.insts.next_id();
+        let result = (ty != TypeId::VOID).then(|| self.new_value(ty, Origin::Result(inst)));
+        let data = InstData {
             op,
+            operands: self.next_span(operands.len()),
+            result,
+            ty,
+            construct: None,
             block: gap.map(|gap| gap.block),
             previous: gap.and_then(|gap| gap.previous),
             next: gap.and_then(|gap| gap.next),
             older: self.census.add(inst, op.code()),
+            flags: InstFlags::empty(),
             effects: op.effects(),
             is_alive: true,
-            ..Node::new(result.map_or(Role::Effect, Role::Computed), ty)
         };
-        self.nodes.alloc(node);
-        self.fill_operands(inst, operands);
-        if op.is_construct() {
-            return (inst, self.make_construct(inst));
-        }
-        if op.code().has_immediate() {
+        self.insts.alloc(data);
+        if op.is_construct() || op.code().has_immediate() {
             self.register(inst);
         }
+        self.append_slots(inst, operands);
         (inst, result)
     }
 
-    /// Gives a new construct its record, and a result if it was made with a type.
-    #[inline(never)]
-    fn make_construct(&mut self, inst: InstId) -> Option<ValueId> {
-        let node = &mut self.nodes[inst];
-        node.role = Role::Construct(self.constructs.alloc(ConstructData::default()));
-        let ty = std::mem::replace(&mut node.ty, TypeId::VOID);
-        (ty != TypeId::VOID).then(|| self.add_result(inst, ty))
+    fn make_construct(&mut self, inst: InstId) {
+        let data = &mut self.insts[inst];
+        let id = self.constructs.alloc(ConstructData::default());
+        data.construct = Some(id);
+        data.ty = TypeId::VOID;
+        if let Some(result) = data.result.take() {
+            self.constructs[id].results.push(result);
+        }
     }
 
-    /// Tells the function or construct that an instruction names.
+    /// Gives a new construct its record, or tells the function or construct that an instruction names.
     #[inline(never)]
     fn register(&mut self, inst: InstId) {
         let op = self.op(inst);
-        if let Op::Call(callee) = op {
+        if op.is_construct() && self.insts[inst].construct.is_none() {
+            self.make_construct(inst);
+        } else if let Op::Call(callee) = op {
             self.functions[callee].calls.push(inst);
         } else if let Some(target) = op.target()
-            && let Role::Construct(construct) = self.nodes[target].role
+            && let Some(construct) = self.insts[target].construct
         {
             self.constructs[construct].jumps.push(inst);
         }
@@ -115,7 +144,7 @@ impl Module {
     /// What an instruction does.
     #[inline]
     pub fn op(&self, inst: InstId) -> Op {
-        self.nodes[inst].op
+        self.insts[inst].op
     }
 
     /// Changes what an instruction does, keeping its operands and result.
@@ -123,7 +152,7 @@ impl Module {
     /// # Panics
     /// If it would become a construct or stop being one.
     pub fn set_op(&mut self, inst: InstId, op: Op) {
-        let old = std::mem::replace(&mut self.nodes[inst].op, op);
+        let old = std::mem::replace(&mut self.insts[inst].op, op);
         assert_eq!(old.is_construct(), op.is_construct());
         self.set_flags(inst, self.flags(inst));
         if old != op && self.is_alive(inst) {
@@ -135,13 +164,13 @@ impl Module {
     /// The qualifiers of an instruction.
     #[inline]
     pub fn flags(&self, inst: InstId) -> InstFlags {
-        self.nodes[inst].flags
+        self.insts[inst].flags
     }
 
     /// Replaces the qualifiers of an instruction.
     #[inline]
     pub fn set_flags(&mut self, inst: InstId, flags: InstFlags) {
-        let data = &mut self.nodes[inst];
+        let data = &mut self.insts[inst];
         data.flags = flags;
         self.census.flags |= flags;
         data.effects = data.op.effects();
@@ -153,58 +182,56 @@ impl Module {
     /// The effects of an instruction's op, and those of being volatile.
     #[inline]
     pub fn effects(&self, inst: InstId) -> Effects {
-        self.nodes[inst].effects
+        self.insts[inst].effects
     }
 
     /// The result of an instruction that is no construct.
     #[inline]
     pub fn result(&self, inst: InstId) -> Option<ValueId> {
-        let has_result = matches!(self.nodes[inst].role, Role::Computed(_) | Role::Dead(_));
-        has_result.then_some(inst.as_value())
+        self.insts[inst].result
     }
 
     /// The type of that result, or void.
     #[inline]
     pub fn result_ty(&self, inst: InstId) -> TypeId {
-        self.nodes[inst].ty
+        self.insts[inst].ty
     }
 
     /// The results of any instruction. Only a construct can have several.
     #[inline]
     pub fn results(&self, inst: InstId) -> &[ValueId] {
-        match &self.nodes[inst].role {
-            Role::Computed(result) | Role::Dead(result) => std::slice::from_ref(result),
-            Role::Construct(construct) => &self.constructs[*construct].results,
-            _ => &[],
+        let data = &self.insts[inst];
+        match data.construct {
+            Some(construct) => &self.constructs[construct].results,
+            None => data.result.as_slice(),
         }
     }
 
     /// Gives a construct one more result, or any other instruction its only one.
-    ///
-    /// # Panics
-    /// If it is no construct, and has a result already.
     pub fn add_result(&mut self, inst: InstId, ty: TypeId) -> ValueId {
-        if let Role::Construct(construct) = self.nodes[inst].role {
-            let value = self.new_value(ty, Role::ResultOf(inst));
-            self.constructs[construct].results.push(value);
-            return value;
+        let value = self.new_value(ty, Origin::Result(inst));
+        match self.insts[inst].construct {
+            Some(construct) => self.constructs[construct].results.push(value),
+            None => {
+                self.insts[inst].ty = ty;
+                if let Some(old) = self.insts[inst].result.replace(value) {
+                    self.values[old].origin = Origin::Dead;
+                }
+            }
         }
-        assert!(self.result(inst).is_none(), "it has a result already");
-        self.nodes[inst].role = Role::Computed(inst.as_value());
-        self.set_ty(inst.as_value(), ty);
-        inst.as_value()
+        value
     }
 
     /// Whether an instruction has not been destroyed.
     #[inline]
     pub fn is_alive(&self, inst: InstId) -> bool {
-        self.nodes[inst].is_alive
+        self.insts[inst].is_alive
     }
 
     /// Every live instruction, oldest first. This is much faster than walking functions.
     #[inline]
     pub fn live_insts(&self) -> impl DoubleEndedIterator<Item = InstId> + '_ {
-        let all = self.nodes.iter();
+        let all = self.insts.iter();
         all.filter(|(_, data)| data.is_alive).map(|(inst, _)| inst)
     }
 
@@ -212,7 +239,7 @@ impl Module {
     /// Its results must have no uses left by the time that the module is validated.
     pub fn destroy(&mut self, inst: InstId) {
         self.bury(inst);
-        if self.op(inst).is_construct() {
+        if self.insts[inst].construct.is_some() {
             self.destroy_blocks(inst);
         }
     }
@@ -232,19 +259,17 @@ impl Module {
     #[inline]
     fn bury(&mut self, inst: InstId) {
         self.detach(inst);
-        let data = &mut self.nodes[inst];
+        let data = &mut self.insts[inst];
         if !std::mem::replace(&mut data.is_alive, false) {
             return;
         }
         self.census.remove(data.op.code());
-        match data.role {
-            Role::Computed(result) => data.role = Role::Dead(result),
-            Role::Construct(construct) => {
-                for &result in &self.constructs[construct].results {
-                    self.nodes[result.node()].role = Role::Dead(result);
-                }
-            }
-            _ => {}
+        let results = match data.construct {
+            Some(construct) => &self.constructs[construct].results[..],
+            None => data.result.as_slice(),
+        };
+        for &result in results {
+            self.values[result].origin = Origin::Dead;
         }
         self.clear_operands(inst);
     }

@@ -1,4 +1,4 @@
-//! The module: arenas of instructions and values, blocks and functions.
+//! The module: arenas of values, instructions, blocks and functions.
 //!
 //! Nothing is ever freed or reused. A destroyed instruction or function stays as a tombstone, so
 //! an id never comes to mean something else and side tables stay valid across edits.
@@ -10,7 +10,6 @@ mod constant;
 mod construct;
 mod function;
 mod inst;
-mod node;
 mod operands;
 mod value;
 
@@ -21,10 +20,9 @@ pub use call_graph::{FunctionTable, Functions};
 pub use constant::Constant;
 pub use construct::Case;
 pub use function::{Function, FunctionId};
-pub use inst::InstFlags;
-pub use node::{InstId, ValueId};
+pub use inst::{InstFlags, InstId};
 pub use operands::Use;
-pub use value::ValueKind;
+pub use value::{ValueId, ValueKind};
 
 use crate::Attributes;
 
@@ -35,12 +33,13 @@ use crate::Attributes;
 pub struct Module {
     /// The types.
     pub types: Types,
-    nodes: Arena<node::Node, InstId>,
+    values: Arena<value::ValueData, ValueId>,
+    insts: Arena<inst::InstData, InstId>,
     blocks: Arena<block::BlockData, BlockId>,
     constructs: Arena<construct::ConstructData, construct::ConstructId>,
     functions: Arena<Function, FunctionId>,
     names: Arena<Name, value::NameId>,
-    pool: operands::OperandPool,
+    operands: operands::OperandPool,
     constants: constant::ConstantPool,
     attributes: Arena<Attributes, value::AttributesId>,
     census: census::Census,
@@ -67,12 +66,13 @@ impl Module {
         let root = blocks.alloc(block::BlockData::new(BlockOwner::Root));
         Self {
             types: Types::new(),
-            nodes: Arena::with_capacity(instructions),
+            values: Arena::with_capacity(instructions),
+            insts: Arena::with_capacity(instructions),
             blocks,
             constructs: Arena::with_capacity(instructions / 256 * 4),
             functions: Arena::with_capacity(4),
             names: Arena::with_capacity(instructions / 8 + 24),
-            pool: operands::OperandPool::default(),
+            operands: operands::OperandPool::with_capacity(instructions * 2),
             constants: constant::ConstantPool::with_capacity(instructions / 16),
             attributes: Arena::with_capacity(24),
             census: census::Census::default(),
@@ -87,16 +87,16 @@ impl Module {
         self.root
     }
 
-    /// A bound on the indices of values.
+    /// One more than the highest index of a value.
     #[inline]
     pub fn value_count(&self) -> usize {
-        self.nodes.len()
+        self.values.len()
     }
 
-    /// A bound on the indices of instructions. Constants and parameters take indices too.
+    /// One more than the highest index of an instruction.
     #[inline]
     pub fn inst_count(&self) -> usize {
-        self.nodes.len()
+        self.insts.len()
     }
 
     /// One more than the highest index of a block.
@@ -113,6 +113,7 @@ mod tests {
     #[test]
     fn hot_structs_stay_small() {
         assert_eq!(size_of::<Option<ValueId>>(), 4);
-        assert_eq!(size_of::<node::Node>(), 104);
+        assert_eq!(size_of::<value::ValueData>(), 24);
+        assert_eq!(size_of::<inst::InstData>(), 56);
     }
 }

@@ -1,48 +1,15 @@
 //! Operands and use-lists.
 //!
-//! A few operands lie in their instruction's record, and more than that lie side by side in a pool.
-//! Every slot is also a node in the doubly linked list of its value's uses, so no edit allocates or
-//! searches.
+//! All operands lie in one pool, each instruction's side by side. Every slot is also a node in the
+//! doubly linked list of its value's uses, so no edit allocates or searches.
 
-use std::num::NonZeroU32;
-
+use orchil_core_type::define_id;
 use smallvec::SmallVec;
 
 use crate::{InstId, Module, ValueId};
 
-/// How many operands fit in a record.
-const INLINE: usize = 3;
-
-/// The place of one operand: an instruction and a position below [`INLINE`], or a place in the pool.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct SlotId(NonZeroU32);
-
-enum Place {
-    Inline(InstId, usize),
-    Pooled(usize),
-}
-
-impl SlotId {
-    // The low two bits are the position plus one, or zero for the pool.
-    #[inline]
-    fn inline(inst: InstId, index: usize) -> Self {
-        let bits = (inst.index() << 2 | (index + 1)) as u32;
-        Self(NonZeroU32::new(bits).unwrap_or(NonZeroU32::MAX))
-    }
-
-    #[inline]
-    fn pooled(place: usize) -> Self {
-        Self(NonZeroU32::new((place as u32 + 1) << 2).unwrap_or(NonZeroU32::MAX))
-    }
-
-    #[inline]
-    fn place(self) -> Place {
-        let (high, low) = ((self.0.get() >> 2) as usize, (self.0.get() & 3) as usize);
-        match low.checked_sub(1) {
-            Some(index) => Place::Inline(InstId::at(high), index),
-            None => Place::Pooled(high.wrapping_sub(1)),
-        }
-    }
+define_id! {
+    pub(super) struct SlotId;
 }
 
 /// One operand of one instruction.
@@ -54,202 +21,140 @@ pub struct Use {
     pub index: usize,
 }
 
-/// A slot's neighbours in the list of its value's uses.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 struct Link {
-    /// Adding a use does not tell the one behind it, so this is missing in a run of slots at the
-    /// head of a list. The first removal that needs it fills in the whole run.
+    user: InstId,
+    /// The position among the user's operands.
+    index: u32,
     previous: Option<SlotId>,
     next: Option<SlotId>,
 }
 
-/// The operands of one instruction.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Operands {
-    len: u32,
-    /// Where they start in the pool, if there are more than [`INLINE`].
-    start: u32,
-    values: [ValueId; INLINE],
-    links: [Link; INLINE],
-}
-
-impl Operands {
-    pub(super) const NONE: Self = Self {
-        len: 0,
-        start: 0,
-        values: [ValueId::at(0); INLINE],
-        links: [Link {
-            previous: None,
-            next: None,
-        }; INLINE],
-    };
-
+impl Link {
     #[inline]
-    fn slot(&self, inst: InstId, index: usize) -> SlotId {
-        match self.len as usize <= INLINE {
-            true => SlotId::inline(inst, index),
-            false => SlotId::pooled(self.start as usize + index),
+    fn as_use(self) -> Use {
+        Use {
+            inst: self.user,
+            index: self.index as usize,
         }
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-struct PooledLink {
-    user: InstId,
-    index: u32,
-    link: Link,
+#[cold]
+#[inline(never)]
+fn no_slot() -> ! {
+    panic!("the operands lie in the pool")
 }
 
-#[derive(Clone, Debug, Default)]
+fn sort_uses(uses: &mut [Use]) {
+    // A list is newest first until it is edited.
+    uses.reverse();
+    if !uses.is_sorted() {
+        uses.sort_unstable();
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(super) struct OperandPool {
     values: Vec<ValueId>,
-    links: Vec<PooledLink>,
+    links: Vec<Link>,
 }
 
 impl OperandPool {
-    /// Adds slots for these positions. They are in no use-list yet.
-    fn append(&mut self, user: InstId, positions: std::ops::Range<usize>) {
-        const LEAST_CAPACITY: usize = 48;
-        if self.values.is_empty() {
-            self.values.reserve(LEAST_CAPACITY);
-            self.links.reserve(LEAST_CAPACITY);
+    pub(super) fn with_capacity(slots: usize) -> Self {
+        Self {
+            values: Vec::with_capacity(slots),
+            links: Vec::with_capacity(slots),
         }
-        self.values
-            .extend(positions.clone().map(|_| ValueId::at(0)));
-        self.links.extend(positions.map(|index| PooledLink {
-            user,
-            index: index as u32,
-            link: Link::default(),
-        }));
+    }
+}
+
+/// An instruction's slots in the pool.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Span {
+    start: u32,
+    len: u32,
+}
+
+impl Span {
+    #[inline]
+    fn slots(self) -> std::ops::Range<usize> {
+        self.start as usize..self.start as usize + self.len as usize
     }
 }
 
 impl Module {
-    /// How many operands have been stored outside their instructions' records, replaced ones
-    /// included. A record holds at most three.
+    /// How many operands have been stored, replaced ones included.
     #[inline]
     pub fn operand_count(&self) -> usize {
-        self.pool.values.len()
+        self.operands.values.len()
     }
 
-    #[inline(always)]
-    fn slot_mut(&mut self, slot: SlotId) -> (&mut ValueId, &mut Link) {
-        match slot.place() {
-            Place::Inline(inst, index) => {
-                let operands = &mut self.nodes[inst].operands;
-                (&mut operands.values[index], &mut operands.links[index])
-            }
-            Place::Pooled(at) => (&mut self.pool.values[at], &mut self.pool.links[at].link),
+    #[inline]
+    fn link(&mut self, slot: usize, value: ValueId) {
+        let id = SlotId::at(slot);
+        let next = self.values[value].first_use.replace(id);
+        if let Some(next) = next {
+            self.operands.links[next.index()].previous = Some(id);
         }
+        self.operands.values[slot] = value;
+        let link = &mut self.operands.links[slot];
+        link.previous = None;
+        link.next = next;
     }
 
-    #[inline(always)]
-    fn link_mut(&mut self, slot: SlotId) -> &mut Link {
-        match slot.place() {
-            Place::Inline(inst, index) => &mut self.nodes[inst].operands.links[index],
-            Place::Pooled(at) => &mut self.pool.links[at].link,
-        }
-    }
-
-    /// The use that a slot is, and the next of the same value.
-    #[inline(always)]
-    fn read_slot(&self, slot: SlotId) -> (Use, Option<SlotId>) {
-        match slot.place() {
-            Place::Inline(inst, index) => (
-                Use { inst, index },
-                self.nodes[inst].operands.links[index].next,
-            ),
-            Place::Pooled(at) => {
-                let PooledLink { user, index, link } = self.pool.links[at];
-                let index = index as usize;
-                (Use { inst: user, index }, link.next)
-            }
-        }
-    }
-
-    /// Makes a slot the first in the list of a value's uses, and gives the slot's own link.
-    #[inline(always)]
-    fn push_use(&mut self, slot: SlotId, value: ValueId) -> Link {
-        let next = self.value_mut(value).first_use.replace(slot);
-        Link {
-            previous: None,
-            next,
-        }
-    }
-
-    #[inline(never)]
-    fn link(&mut self, slot: SlotId, value: ValueId) {
-        let link = self.push_use(slot, value);
-        let place = self.slot_mut(slot);
-        (*place.0, *place.1) = (value, link);
-    }
-
-    #[inline(never)]
-    fn unlink(&mut self, slot: SlotId) {
-        let (&mut value, &mut Link { mut previous, next }) = self.slot_mut(slot);
-        if previous.is_none() && self.value(value).first_use != Some(slot) {
-            self.link_backwards(value);
-            previous = self.link_mut(slot).previous;
-        }
+    #[inline]
+    fn unlink(&mut self, slot: usize) {
+        let Link { previous, next, .. } = self.operands.links[slot];
         match previous {
-            Some(previous) => self.link_mut(previous).next = next,
-            None => self.value_mut(value).first_use = next,
+            Some(previous) => self.operands.links[previous.index()].next = next,
+            None => self.values[self.operands.values[slot]].first_use = next,
         }
         if let Some(next) = next {
-            self.link_mut(next).previous = previous;
+            self.operands.links[next.index()].previous = previous;
         }
     }
 
-    /// Gives every slot at the head of a list its `previous`.
-    #[inline(never)]
-    fn link_backwards(&mut self, value: ValueId) {
-        let (mut previous, mut next) = (None, self.value(value).first_use);
-        while let Some(slot) = next
-            && let link @ Link { previous: None, .. } = self.link_mut(slot)
-        {
-            link.previous = previous.replace(slot);
-            next = link.next;
+    /// Where the next `len` slots will be.
+    #[inline]
+    pub(super) fn next_span(&self, len: usize) -> Span {
+        Span {
+            start: self.operands.links.len() as u32,
+            len: len as u32,
         }
     }
 
-    /// Gives operands to an instruction that has none.
     #[inline(always)]
-    pub(super) fn fill_operands(&mut self, inst: InstId, operands: &[ValueId]) {
-        if operands.len() > INLINE {
-            return self.fill_pooled(inst, operands, 0);
-        }
-        self.nodes[inst].operands.len = operands.len() as u32;
-        for (index, &value) in operands.iter().enumerate() {
-            let link = self.push_use(SlotId::inline(inst, index), value);
-            let own = &mut self.nodes[inst].operands;
-            (own.values[index], own.links[index]) = (value, link);
+    pub(super) fn append_slots(&mut self, user: InstId, operands: &[ValueId]) {
+        let pool = &mut self.operands;
+        for (index, &value) in (0..).zip(operands) {
+            let id = SlotId::at(pool.links.len());
+            let next = self.values[value].first_use.replace(id);
+            if let Some(next) = next.and_then(|next| pool.links.get_mut(next.index())) {
+                next.previous = Some(id);
+            }
+            pool.links.push(Link {
+                user,
+                index,
+                previous: None,
+                next,
+            });
+            pool.values.push(value);
         }
     }
 
-    /// Spare slots follow the operands, to grow into.
+    /// Gives an instruction without operands new slots.
     #[inline(never)]
-    fn fill_pooled(&mut self, inst: InstId, operands: &[ValueId], spares: usize) {
-        let start = self.pool.values.len();
-        self.pool.append(inst, 0..operands.len() + spares);
-        let own = &mut self.nodes[inst].operands;
-        (own.start, own.len) = (start as u32, operands.len() as u32);
-        for (at, &value) in (start..).zip(operands) {
-            self.pool.links[at].link = self.push_use(SlotId::pooled(at), value);
-            self.pool.values[at] = value;
-        }
+    fn relocate(&mut self, inst: InstId, operands: &[ValueId]) {
+        self.insts[inst].operands = self.next_span(operands.len());
+        self.append_slots(inst, operands);
     }
 
     /// The operands of an instruction.
     #[inline]
     pub fn operands(&self, inst: InstId) -> &[ValueId] {
-        let own = &self.nodes[inst].operands;
-        (own.values.get(..own.len as usize)).unwrap_or_else(|| self.pooled_operands(own))
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn pooled_operands(&self, own: &Operands) -> &[ValueId] {
-        &self.pool.values[own.start as usize..][..own.len as usize]
+        let slots = self.insts[inst].operands.slots();
+        self.operands.values.get(slots).unwrap_or_else(|| no_slot())
     }
 
     /// A copy of the operands, to keep while the module changes.
@@ -272,49 +177,65 @@ impl Module {
     /// # Panics
     /// If the instruction has no such operand.
     pub fn set_operand(&mut self, inst: InstId, index: usize, value: ValueId) {
-        let own = &self.nodes[inst].operands;
-        assert!(index < own.len as usize, "no such operand");
-        let slot = own.slot(inst, index);
-        self.unlink(slot);
-        self.link(slot, value);
+        let slots = self.insts[inst].operands.slots();
+        assert!(index < slots.len(), "no such operand");
+        self.unlink(slots.start + index);
+        self.link(slots.start + index, value);
     }
 
     #[inline]
     pub(super) fn clear_operands(&mut self, inst: InstId) {
-        for index in 0..self.nodes[inst].operands.len as usize {
-            self.unlink(self.nodes[inst].operands.slot(inst, index));
-        }
-        self.nodes[inst].operands.len = 0;
+        let span = &mut self.insts[inst].operands;
+        let slots = span.slots();
+        span.len = 0;
+        slots.for_each(|slot| self.unlink(slot));
     }
 
     /// Replaces all operands.
     pub fn set_operands(&mut self, inst: InstId, operands: &[ValueId]) {
-        let Operands { start, len, .. } = self.nodes[inst].operands;
-        self.clear_operands(inst);
-        if !(INLINE + 1..=len as usize).contains(&operands.len()) {
-            return self.fill_operands(inst, operands);
+        let old = self.insts[inst].operands;
+        for slot in old.slots() {
+            self.unlink(slot);
         }
-        self.nodes[inst].operands.len = operands.len() as u32;
-        for (at, &value) in (start as usize..).zip(operands) {
-            self.link(SlotId::pooled(at), value);
+        if operands.len() <= old.slots().len() {
+            self.insts[inst].operands.len = operands.len() as u32;
+            for (slot, &value) in old.slots().zip(operands) {
+                self.link(slot, value);
+            }
+        } else {
+            self.relocate(inst, operands);
         }
     }
 
     /// Adds an operand at the end, in amortised constant time.
     pub fn push_operand(&mut self, inst: InstId, value: ValueId) {
-        let own = &mut self.nodes[inst].operands;
-        let len = own.len as usize;
-        let is_spare = |slot: &PooledLink| slot.user == inst && slot.index == own.len;
-        let behind = self.pool.links.get(own.start as usize + len);
-        if len < INLINE || (len > INLINE && behind.is_some_and(is_spare)) {
-            own.len += 1;
-            let slot = own.slot(inst, len);
-            return self.link(slot, value);
+        let slots = self.insts[inst].operands.slots();
+        let next = self.operands.links.get(slots.end);
+        if next.is_some_and(|spare| spare.user == inst && spare.index as usize == slots.len()) {
+            self.insts[inst].operands.len += 1;
+            self.link(slots.end, value);
+            return;
         }
-        let mut operands = self.operands_vec(inst);
-        operands.push(value);
-        self.clear_operands(inst);
-        self.fill_pooled(inst, &operands, len);
+        let is_last = slots.end == self.operands.links.len();
+        if !is_last {
+            let operands = self.operands_vec(inst);
+            self.clear_operands(inst);
+            self.relocate(inst, &operands);
+        }
+        // Spare slots name their instruction, but are in no use-list.
+        let spares = if is_last { 0 } else { slots.len().max(3) };
+        let end = self.operands.links.len();
+        for index in slots.len()..=slots.len() + spares {
+            self.operands.values.push(value);
+            self.operands.links.push(Link {
+                user: inst,
+                index: index as u32,
+                previous: None,
+                next: None,
+            });
+        }
+        self.insts[inst].operands.len += 1;
+        self.link(end, value);
     }
 
     /// Removes one operand; later ones move down.
@@ -322,33 +243,33 @@ impl Module {
     /// # Panics
     /// If the instruction has no such operand.
     pub fn remove_operand(&mut self, inst: InstId, index: usize) {
-        let mut operands = self.operands_vec(inst);
-        operands.remove(index);
-        self.set_operands(inst, &operands);
+        let slots = self.insts[inst].operands.slots();
+        assert!(index < slots.len(), "no such operand");
+        self.unlink(slots.start + index);
+        for slot in slots.start + index + 1..slots.end {
+            self.unlink(slot);
+            self.link(slot - 1, self.operands.values[slot]);
+        }
+        self.insts[inst].operands.len -= 1;
     }
 
     /// The uses of a value. Their order depends on past edits, so it must not shape output.
     #[inline]
     pub fn uses(&self, value: ValueId) -> impl Iterator<Item = Use> + '_ {
-        let mut next = self.value(value).first_use;
-        std::iter::from_fn(
-            #[inline(always)]
-            move || {
-                let user;
-                (user, next) = self.read_slot(next?);
-                Some(user)
-            },
-        )
+        let mut next = self.values[value].first_use;
+        std::iter::from_fn(move || {
+            let link = self.operands.links.get(next?.index())?;
+            next = link.next;
+            Some(link.as_use())
+        })
     }
 
     /// A copy of the uses, oldest instruction first, to keep while the module changes.
-    pub fn uses_vec(&self, value: ValueId) -> SmallVec<[Use; 4]> {
+    pub fn uses_vec(&self, value: ValueId) -> SmallVec<[Use; 8]> {
         let mut uses = SmallVec::new();
         self.uses(value).for_each(|user| uses.push(user));
-        // A list is newest first until it is edited.
-        uses.reverse();
-        if !uses.is_sorted() {
-            uses.sort_unstable();
+        if uses.len() > 1 {
+            sort_uses(&mut uses);
         }
         uses
     }
@@ -356,14 +277,17 @@ impl Module {
     /// Whether any instruction uses the value.
     #[inline]
     pub fn is_used(&self, value: ValueId) -> bool {
-        self.value(value).first_use.is_some()
+        self.values[value].first_use.is_some()
     }
 
     /// The use of a value that has exactly one.
     #[inline]
     pub fn single_use(&self, value: ValueId) -> Option<Use> {
-        let (user, next) = self.read_slot(self.value(value).first_use?);
-        next.is_none().then_some(user)
+        let link = self
+            .operands
+            .links
+            .get(self.values[value].first_use?.index())?;
+        link.next.is_none().then(|| link.as_use())
     }
 
     /// Makes every use of `old` a use of `new`.
@@ -371,10 +295,10 @@ impl Module {
         if old == new {
             return;
         }
-        let mut next = self.value_mut(old).first_use.take();
+        let mut next = self.values[old].first_use.take();
         while let Some(slot) = next {
-            next = self.link_mut(slot).next;
-            self.link(slot, new);
+            next = self.operands.links[slot.index()].next;
+            self.link(slot.index(), new);
         }
     }
 }

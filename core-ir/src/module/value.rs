@@ -2,8 +2,13 @@
 
 use orchil_core_type::{AddressSpace, Name, Pointer, TypeId, define_id};
 
-use super::node::Role;
-use crate::{Attributes, BlockId, InstId, Module, Op, ValueId};
+use super::operands::SlotId;
+use crate::{Attributes, BlockId, InstId, Module, Op};
+
+define_id! {
+    /// A constant, a parameter or the result of an instruction.
+    pub struct ValueId;
+}
 
 define_id! {
     pub(super) struct NameId;
@@ -26,47 +31,97 @@ pub enum ValueKind {
     Dead,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Origin {
+    /// A scalar constant whose bits fit here, as nearly all do.
+    Bits(u32),
+    /// A composite whose bits are all zero.
+    Zero,
+    /// Any other constant, by its position in the pool.
+    Constant(u32),
+    Result(InstId),
+    Param(BlockId),
+    Dead,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct ValueData {
+    pub(super) ty: TypeId,
+    pub(super) origin: Origin,
+    pub(super) first_use: Option<SlotId>,
+    name: Option<NameId>,
+    attributes: Option<AttributesId>,
+}
+
+impl ValueData {
+    #[inline]
+    pub(super) fn new(ty: TypeId, origin: Origin) -> Self {
+        Self {
+            ty,
+            origin,
+            first_use: None,
+            name: None,
+            attributes: None,
+        }
+    }
+}
+
 impl Module {
-    /// Every value made so far, dead ones included, oldest first.
-    pub fn value_ids(&self) -> impl DoubleEndedIterator<Item = ValueId> + '_ {
-        let all = self.nodes.iter();
-        all.filter(|(_, node)| !matches!(node.role, Role::Effect | Role::Construct(_)))
-            .map(|(id, _)| id.as_value())
+    #[inline]
+    pub(super) fn new_value(&mut self, ty: TypeId, origin: Origin) -> ValueId {
+        self.census.add_type(ty);
+        self.values.alloc(ValueData::new(ty, origin))
     }
 
-    /// The instructions, other than constructs, whose result nothing uses, oldest first.
+    /// Every value made so far, dead ones included.
+    pub fn value_ids(&self) -> impl DoubleEndedIterator<Item = ValueId> + use<> {
+        (0..self.values.len()).map(ValueId::at)
+    }
+
+    /// The results that nothing uses, by their instructions, oldest first.
     #[inline]
     pub fn unused_results(&self) -> impl Iterator<Item = InstId> + '_ {
-        self.nodes.iter().filter_map(|(_, node)| match node.role {
-            Role::Computed(result) if node.first_use.is_none() => Some(result.node()),
-            _ => None,
-        })
+        self.values
+            .iter()
+            .filter_map(|(_, data)| match data.origin {
+                Origin::Result(inst) if data.first_use.is_none() => Some(inst),
+                _ => None,
+            })
     }
 
     /// The values whose type passes a test, oldest first, leaving out dead ones and unused constants.
     #[inline]
     pub fn values_of(&self, mut test: impl FnMut(TypeId) -> bool) -> impl Iterator<Item = ValueId> {
-        self.nodes.iter().filter_map(move |(id, node)| {
-            let is_wanted = test(node.ty)
-                && match node.role {
-                    Role::Dead(_) | Role::Effect | Role::Construct(_) => false,
-                    _ => node.first_use.is_some() || !node.is_constant(),
+        self.values.iter().filter_map(move |(value, data)| {
+            let is_wanted = test(data.ty)
+                && match data.origin {
+                    Origin::Dead => false,
+                    Origin::Bits(_) | Origin::Zero | Origin::Constant(_) => {
+                        data.first_use.is_some()
+                    }
+                    _ => true,
                 };
-            is_wanted.then_some(id.as_value())
+            is_wanted.then_some(value)
         })
     }
 
     /// The type of a value.
     #[inline]
     pub fn ty(&self, value: ValueId) -> TypeId {
-        self.value(value).ty
+        self.values[value].ty
     }
 
     /// Changes the type of a result or parameter.
     pub fn set_ty(&mut self, value: ValueId, ty: TypeId) {
         debug_assert!(!self.is_constant(value), "constants are shared");
         self.census.add_type(ty);
-        self.value_mut(value).ty = ty;
+        self.values[value].ty = ty;
+        if let Some(inst) = self
+            .def(value)
+            .filter(|&inst| self.result(inst) == Some(value))
+        {
+            self.insts[inst].ty = ty;
+        }
     }
 
     /// The type of a value that is a pointer.
@@ -91,21 +146,19 @@ impl Module {
     /// Where a value comes from.
     #[inline]
     pub fn kind(&self, value: ValueId) -> ValueKind {
-        match self.value(value).role {
-            Role::Bits(_) | Role::Zero | Role::Constant(_) => ValueKind::Constant,
-            Role::Computed(_) => ValueKind::Result(value.node()),
-            Role::ResultOf(construct) => ValueKind::Result(construct),
-            Role::Param(block) => ValueKind::Param(block),
-            Role::Dead(_) | Role::Effect | Role::Construct(_) => ValueKind::Dead,
+        match self.values[value].origin {
+            Origin::Bits(_) | Origin::Zero | Origin::Constant(_) => ValueKind::Constant,
+            Origin::Result(inst) => ValueKind::Result(inst),
+            Origin::Param(block) => ValueKind::Param(block),
+            Origin::Dead => ValueKind::Dead,
         }
     }
 
     /// The instruction that gives a value.
     #[inline]
     pub fn def(&self, value: ValueId) -> Option<InstId> {
-        match self.value(value).role {
-            Role::Computed(_) => Some(value.node()),
-            Role::ResultOf(construct) => Some(construct),
+        match self.values[value].origin {
+            Origin::Result(inst) => Some(inst),
             _ => None,
         }
     }
@@ -141,10 +194,10 @@ impl Module {
     fn vars_from(&self, mut next: Option<InstId>) -> impl Iterator<Item = ValueId> + '_ {
         std::iter::from_fn(move || {
             loop {
-                let inst = next?;
-                next = self.next_inst(inst);
-                if let (Op::Var, Some(var)) = (self.op(inst), self.result(inst)) {
-                    return Some(var);
+                let data = &self.insts[next?];
+                next = data.next;
+                if data.op == Op::Var && data.result.is_some() {
+                    return data.result;
                 }
             }
         })
@@ -165,48 +218,48 @@ impl Module {
     /// The name of a value in the source.
     #[inline]
     pub fn name(&self, value: ValueId) -> Option<&Name> {
-        self.value(value).name.map(|id| &self.names[id])
+        self.values[value].name.map(|id| &self.names[id])
     }
 
     /// Names a value. An empty name is none, and constants stay unnamed since they are shared.
     pub fn set_name(&mut self, value: ValueId, name: impl Into<Name>) {
         let name: Name = name.into();
         let is_kept = !name.is_empty() && !self.is_constant(value);
-        self.value_mut(value).name = is_kept.then(|| self.names.alloc(name));
+        self.values[value].name = is_kept.then(|| self.names.alloc(name));
     }
 
     /// Gives `to` the name of `from`, if that has one.
     pub fn copy_name(&mut self, from: ValueId, to: ValueId) {
-        if self.value(from).name.is_some() && !self.is_constant(to) {
-            self.value_mut(to).name = self.value(from).name;
+        if self.values[from].name.is_some() && !self.is_constant(to) {
+            self.values[to].name = self.values[from].name;
         }
     }
 
     /// The attributes of a variable, specialization constant or entry-point parameter.
     #[inline]
     pub fn attributes(&self, value: ValueId) -> &Attributes {
-        let id = self.value(value).attributes;
+        let id = self.values[value].attributes;
         id.map_or(Attributes::NONE, |id| &self.attributes[id])
     }
 
     /// The attributes of a value, to change.
     pub fn attributes_mut(&mut self, value: ValueId) -> &mut Attributes {
-        let id = &mut self.nodes[value.node()].attributes;
+        let id = &mut self.values[value].attributes;
         let id = *id.get_or_insert_with(|| self.attributes.alloc(Attributes::default()));
         &mut self.attributes[id]
     }
 
     /// Replaces the attributes of a value.
     pub fn set_attributes(&mut self, value: ValueId, attributes: Attributes) {
-        match self.value(value).attributes {
+        match self.values[value].attributes {
             Some(id) => self.attributes[id] = attributes,
-            None => self.value_mut(value).attributes = Some(self.attributes.alloc(attributes)),
+            None => self.values[value].attributes = Some(self.attributes.alloc(attributes)),
         }
     }
 
     /// Removes the attributes of a value, and returns them.
     pub fn take_attributes(&mut self, value: ValueId) -> Attributes {
-        let id = self.value_mut(value).attributes.take();
+        let id = self.values[value].attributes.take();
         id.map_or_else(Attributes::default, |id| {
             std::mem::take(&mut self.attributes[id])
         })
@@ -214,11 +267,11 @@ impl Module {
 
     /// Gives `to` the attributes of `from`, which is left with none.
     pub fn move_attributes(&mut self, from: ValueId, to: ValueId) {
-        self.value_mut(to).attributes = self.value_mut(from).attributes.take();
+        self.values[to].attributes = self.values[from].attributes.take();
     }
 
     /// Leaves a value without attributes.
     pub fn clear_attributes(&mut self, value: ValueId) {
-        self.value_mut(value).attributes = None;
+        self.values[value].attributes = None;
     }
 }

@@ -62,6 +62,15 @@ impl OpInfo {
     }
 }
 
+impl Opcode {
+    /// What its ops may affect or depend on. Those of dialects may do anything but end a block.
+    #[inline]
+    pub fn effects(self) -> Effects {
+        let known = table::CORE_EFFECTS.get(self as usize).copied();
+        known.unwrap_or(Effects::all().difference(Effects::TERMINATOR))
+    }
+}
+
 impl Op {
     /// The spelling in IR text.
     pub fn name(self) -> &'static str {

@@ -392,8 +392,8 @@ impl Module {
     /// arguments of `loop`, `switch` and `fallthrough`, and whether a jump's target encloses it.
     #[inline(always)]
     pub fn check(&self, inst: InstId) -> Result<(), TypeError> {
-        let (op, operands, result) = (self.op(inst), self.operands(inst), self.result(inst));
-        let declared = self.result_ty(inst);
+        let (op, operands, declared) = (self.op(inst), self.operands(inst), self.result_ty(inst));
+        let result = self.result(inst).map(|_| declared);
         let apply = |op| Application::new(self, op, operands, declared);
         // The commonest rules are called directly. Inlined, they build no verdict in memory.
         let fits = match op {
@@ -415,16 +415,18 @@ impl Module {
     #[inline(never)]
     fn check_by_table(&self, inst: InstId, declared: TypeId) -> Result<(), TypeError> {
         let application = Application::new(self, self.op(inst), self.operands(inst), declared);
-        match self.is_declared(Ok(application.check()?), self.result(inst)) {
+        match self.is_declared(
+            Ok(application.check()?),
+            self.result(inst).map(|_| declared),
+        ) {
             true => Ok(()),
             false => Err(TypeError::Result("of the type that the operands give")),
         }
     }
 
-    /// Whether a rule is met, and gives the type of `result`.
+    /// Whether a rule is met, and gives the type that the result has, if there is one.
     #[inline(always)]
-    fn is_declared(&self, verdict: Checked, result: Option<ValueId>) -> bool {
-        let declared = result.map(|value| self.ty(value));
+    fn is_declared(&self, verdict: Checked, declared: Option<TypeId>) -> bool {
         match (verdict, declared) {
             (Ok(ResultType::Known(TypeId::VOID)), _) => declared.is_none(),
             (Ok(ResultType::Known(ty)), _) => declared == Some(ty),

@@ -25,7 +25,7 @@ mod packing;
 mod table;
 
 use orchil_core_ir::{
-    Builder, FunctionId, InstFlags, InstId, Module, Op, Rule, Scalar, Type, TypeId, ValueId,
+    Builder, FunctionId, InstFlags, InstId, Module, Op, Opcode, Rule, Scalar, Type, TypeId, ValueId,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -38,13 +38,13 @@ use table::{Formula, Method, Row, Subject};
 /// Rewrites every op that `polyfills` name.
 pub fn polyfill(module: &mut Module, polyfills: Polyfills) -> Result<(), Error> {
     let index = &*table::BY_OPCODE;
-    let is_wanted = |op: Op| index[op.code() as usize].flags.intersects(polyfills);
+    let is_wanted = |opcode: Opcode| index[opcode as usize].flags.intersects(polyfills);
     let mut helpers = Helpers::default();
     // Each round looks only at the instructions that the one before made.
     let mut seen = 0;
     while seen < module.inst_count() {
         let first_new = std::mem::replace(&mut seen, module.inst_count());
-        let candidates = module.find(is_wanted).into_iter();
+        let candidates = module.find_by_code(is_wanted).into_iter();
         for inst in candidates.filter(|inst| inst.index() >= first_new) {
             let subject = module.ty(module.operand(inst, 0));
             for row in &index[module.op(inst).code() as usize].rows {

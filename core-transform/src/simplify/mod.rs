@@ -24,10 +24,15 @@ pub fn simplify(module: &mut Module) -> Result<(), Error> {
     // Accesses are by far the most, and two searches spare sorting them in among the others.
     let accesses = module.find_codes(&[Access]);
     let others = module.find_codes(&[Let, Bitcast, Construct, Insert, If]);
-    for inst in accesses.into_iter().chain(others) {
+    for inst in accesses {
+        if let Some(value) = access(module, inst) {
+            module.replace_inst(inst, value);
+        }
+    }
+    for inst in others {
         let simpler = match module.op(inst) {
             Op::Let => copy(module, inst),
-            Op::Access => access(module, inst),
+
             Op::Bitcast => bitcast(module, inst),
             Op::Construct => construct(module, inst),
             Op::Insert => insert(module, inst),
@@ -73,6 +78,7 @@ struct Lane {
 }
 
 /// The furthest that a component can be traced through one instruction.
+#[inline]
 fn lane(module: &Module, value: ValueId, index: u8) -> Lane {
     let own = Lane {
         source: value,
@@ -133,7 +139,7 @@ fn access(module: &mut Module, inst: InstId) -> Option<ValueId> {
 }
 
 fn bitcast(module: &mut Module, inst: InstId) -> Option<ValueId> {
-    let ty = module.ty(module.result(inst)?);
+    let ty = module.result_ty(inst);
     let inner = module.def(passed_on(module, inst)?)?;
     if module.op(inner) != Op::Bitcast {
         return None;
@@ -144,22 +150,24 @@ fn bitcast(module: &mut Module, inst: InstId) -> Option<ValueId> {
 
 /// Joins neighbouring components of one vector into a swizzle.
 fn construct(module: &mut Module, inst: InstId) -> Option<ValueId> {
-    let ty = module.ty(module.result(inst)?);
+    let ty = module.result_ty(inst);
     let parts = module.operands(inst);
     if ty.lanes().is_none() || parts.len() < 2 {
         return None;
     }
-    let lanes_of = |&part: &ValueId| (0..module.ty(part).width()).map(move |index| (part, index));
-    let lanes = parts.iter().flat_map(lanes_of);
-    let lanes: SmallVec<[Lane; 4]> = lanes
-        .map(|(part, index)| lane(module, part, index))
-        .collect();
-    let runs = lanes.chunk_by(|a, b| a.source == b.source).count();
+    let mut lanes = SmallVec::<[Lane; 4]>::new();
+    for &part in parts {
+        (0..module.ty(part).width()).for_each(|index| lanes.push(lane(module, part, index)));
+    }
+    let lanes = &lanes[..];
+    let runs = 1
+        + (lanes.windows(2))
+            .filter(|pair| pair[0].source != pair[1].source)
+            .count();
     let has_vector_run = lanes
         .windows(2)
         .any(|pair| pair[0].source == pair[1].source && module.ty(pair[0].source).width() > 1);
-    (runs < parts.len() && (has_vector_run || runs == 1))
-        .then(|| assemble(module, inst, ty, &lanes))
+    (runs < parts.len() && (has_vector_run || runs == 1)).then(|| assemble(module, inst, ty, lanes))
 }
 
 fn assemble(module: &mut Module, inst: InstId, ty: TypeId, lanes: &[Lane]) -> ValueId {
@@ -167,11 +175,12 @@ fn assemble(module: &mut Module, inst: InstId, ty: TypeId, lanes: &[Lane]) -> Va
     let mut parts = SmallVec::<[ValueId; 4]>::new();
     for run in lanes.chunk_by(|a, b| a.source == b.source) {
         let source = run[0].source;
-        let components: SmallVec<[u8; 4]> = run.iter().map(|lane| lane.index).collect();
+        let components: [u8; 4] =
+            std::array::from_fn(|at| run.get(at).map_or(0, |lane| lane.index));
         match b.ty(source).width() {
             1 if run.len() == lanes.len() => return b.splat(source, ty.width()),
             1 => parts.extend(run.iter().map(|_| source)),
-            _ => parts.push(b.swizzle(source, &components)),
+            _ => parts.push(b.swizzle(source, &components[..run.len()])),
         }
     }
     b.construct(ty, &parts)
@@ -179,7 +188,7 @@ fn assemble(module: &mut Module, inst: InstId, ty: TypeId, lanes: &[Lane]) -> Va
 
 /// Turns the last of a chain of inserts that replaces every component into one `construct`.
 fn insert(module: &mut Module, inst: InstId) -> Option<ValueId> {
-    let ty = module.ty(module.result(inst)?);
+    let ty = module.result_ty(inst);
     let width = usize::from(ty.lanes()?.width);
     let mut lanes = [None; 4];
     let mut link = Some(inst);

@@ -104,7 +104,7 @@ fn retype(module: &mut Module, replacements: &SideTable<TypeId, Option<TypeId>>)
     }
     // A constant is younger than its parts, so they have been replaced when its turn comes.
     let mut constants = SideTable::<ValueId, Option<ValueId>>::new();
-    for value in module.value_ids().collect::<Vec<_>>() {
+    for value in module.value_ids() {
         let Some(ty) = replacements[module.ty(value)] else {
             continue;
         };

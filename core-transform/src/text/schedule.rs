@@ -133,7 +133,7 @@ impl Planner<'_> {
         if matches!(op, Op::Var | Op::Override | Op::Insert) {
             return None;
         }
-        let ty = module.ty(result);
+        let ty = module.result_ty(inst);
         let is_place = ty.index() >= TypeId::PREDECLARED
             && !module.types.is_data(ty)
             && !matches!(op, Op::Call(_));

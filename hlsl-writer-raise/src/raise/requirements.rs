@@ -4,7 +4,7 @@
 
 use orchil_core_ir::{
     AddressSpace, Attributes, Builtin, Effects, Extent, ImageUsage, InstId, Interpolation, Module,
-    Op, SamplerKind, Scalar, SideTable, Stage, Type, TypeId, ValueId,
+    Op, Opcode, SamplerKind, Scalar, SideTable, Stage, Type, TypeId, ValueId,
 };
 
 use crate::ShaderModel::{self, V5_0, V5_1, V6_0, V6_1, V6_2, V6_3, V6_4, V6_5, V6_6, V6_7, V6_8};
@@ -50,11 +50,12 @@ pub(super) fn run(module: &Module, target: ShaderModel) -> Result<Report, Error>
             note(of_type(module.types[module.types.innermost(content)]));
         }
     }
-    let may_need_more = |op| match op {
-        Op::Dialect(_) => true,
-        _ => takes_derivatives(op) || core_function(op).is_some_and(|row| row.since > V5_0),
+    // Every core function that came after shader model 5 talks to other lanes, or asks about them.
+    let may_need_more = |opcode| match opcode {
+        Opcode::Dialect | Opcode::IsHelper => true,
+        _ => opcode.effects().contains(Effects::CONVERGENT),
     };
-    for inst in module.find(may_need_more) {
+    for inst in module.find_by_code(may_need_more) {
         note(of_inst(module, inst));
         if has_groups && takes_derivatives(module.op(inst)) {
             note(Need(V6_6, "a derivative outside a fragment shader"));
