@@ -44,6 +44,7 @@ impl IntoValue for bool {
 }
 
 impl IntoValue for u32 {
+    #[inline]
     fn into_value(self, module: &mut Module) -> ValueId {
         module.scalar_constant(Scalar::U32, self.into())
     }
@@ -199,6 +200,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Inserts an instruction with a result of the type that its operands give.
+    #[inline(never)]
     pub fn op(&mut self, op: Op, operands: &[ValueId]) -> ValueId {
         let ty = self.module.infer(op, operands).unwrap_or(TypeId::VOID);
         self.typed(op, ty, operands)

@@ -59,7 +59,7 @@ pub fn split_buffer_accesses(
         });
     while let Some(pointer) = pointers.pop() {
         let is_split = is_split(&module.types, module.ty(pointer));
-        for Use { inst, .. } in module.uses(pointer) {
+        for Use { inst, .. } in module.uses(pointer).filter(|user| user.index == 0) {
             match module.result(inst) {
                 _ if is_access(module, inst) => pending.extend(is_split.then_some(inst)),
                 Some(derived) if may_hold_more(derived) => pointers.push(derived),

@@ -1,6 +1,6 @@
 //! Sizes, alignments and explicit layouts.
 
-use crate::{Array, Major, Matrix, MatrixLayout, Struct, Type, TypeId, Types, named_enum};
+use crate::{Array, Major, Matrix, MatrixLayout, Member, Struct, Type, TypeId, Types, named_enum};
 
 named_enum! {
     /// A standard way to give a type offsets and strides.
@@ -25,7 +25,8 @@ pub(crate) struct Footprint {
 impl Footprint {
     pub(crate) const NONE: Self = Self { size: 0, align: 1 };
 
-    pub(crate) fn of(types: &Types, ty: Type) -> Self {
+    /// That of a scalar, vector or matrix.
+    pub(crate) fn of_numbers(ty: Type) -> Self {
         let run = |count: u8, bytes: u32| u64::from(count) * u64::from(bytes);
         let (size, align) = match ty {
             Type::Scalar(scalar) => (scalar.bytes().into(), scalar.bytes()),
@@ -43,36 +44,38 @@ impl Footprint {
                 let stride = matrix.layout.map_or(line as u32, |layout| layout.stride);
                 (run(lines - 1, stride) + line, bytes)
             }
-            Type::Array(array) => {
-                let element = types.footprint(array.element);
-                let size = match array.length.fixed() {
-                    None | Some(0) => 0,
-                    Some(length) => u64::from(length - 1)
-                        .saturating_mul(types.stride(array))
-                        .saturating_add(element.size),
-                };
-                (size, element.align)
-            }
-            Type::Struct(id) => {
-                let (mut end, mut align) = (0u64, 1);
-                for member in &types[id].members {
-                    let part = types.footprint(member.ty);
-                    let start = member.offset.map_or(round_up(end, part.align), u64::from);
-                    end = end.max(start.saturating_add(part.size));
-                    align = align.max(part.align);
-                }
-                (end, align)
-            }
             _ => return Self::NONE,
         };
         Self { size, align }
     }
+
+    pub(crate) fn of_array(types: &Types, array: Array) -> Self {
+        let element = types.footprint(array.element);
+        let size = match array.length.fixed() {
+            None | Some(0) => 0,
+            Some(length) => u64::from(length - 1)
+                .saturating_mul(types.stride(array))
+                .saturating_add(element.size),
+        };
+        Self { size, ..element }
+    }
+
+    pub(crate) fn of_members(types: &Types, members: &[Member]) -> Self {
+        let mut whole = Self::NONE;
+        for member in members {
+            let part = types.footprint(member.ty);
+            let start = (member.offset).map_or_else(|| round_up(whole.size, part.align), u64::from);
+            whole.size = whole.size.max(start.saturating_add(part.size));
+            whole.align = whole.align.max(part.align);
+        }
+        whole
+    }
 }
 
+/// `align` is a power of two.
 fn round_up(bytes: u64, align: u32) -> u64 {
-    bytes
-        .checked_next_multiple_of(align.into())
-        .unwrap_or(u64::MAX)
+    let mask = u64::from(align) - 1;
+    bytes.checked_add(mask).map_or(u64::MAX, |sum| sum & !mask)
 }
 
 fn narrow(bytes: u64) -> u32 {
@@ -87,6 +90,11 @@ struct Placed {
 }
 
 impl Types {
+    #[inline]
+    fn footprint(&self, ty: TypeId) -> Footprint {
+        self.entry(ty).footprint
+    }
+
     /// The bytes from the start of the type to the end of its last scalar, without trailing
     /// padding. Parts without a layout are packed to their scalars' alignment. An array whose
     /// length is not known counts as empty.

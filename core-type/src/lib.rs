@@ -19,6 +19,7 @@
 //! assert_eq!(types.plain(in_buffer), light);
 //! ```
 
+mod entry;
 mod id;
 mod image;
 mod layout;
@@ -28,6 +29,7 @@ mod named;
 mod scalar;
 mod small_map;
 mod ty;
+mod type_id;
 
 #[doc(hidden)]
 pub use id::Arena;
@@ -36,7 +38,7 @@ pub use id::{Id, SideTable};
 pub use id_arena;
 pub use image::{Dimension, Image, ImageUsage, SamplerKind, TexelFormat};
 pub use layout::LayoutRules;
-pub use manager::{StructId, TypeId, Types};
+pub use manager::{StructId, Types};
 pub use name::{Name, join_name};
 pub use scalar::{Scalar, ScalarKind};
 pub use small_map::SmallMap;
@@ -44,3 +46,4 @@ pub use ty::{
     Access, AddressSpace, Array, DialectType, Extent, ExtentKey, Major, Matrix, MatrixLayout,
     Member, Pointer, Struct, Type, Vector,
 };
+pub use type_id::TypeId;

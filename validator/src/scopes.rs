@@ -32,7 +32,7 @@ impl Scopes {
     pub(crate) fn open(&mut self, values: &[ValueId]) -> Scope {
         let scope = Scope(self.is_open.len() as u32);
         self.is_open.push(true);
-        values.iter().for_each(|&value| self.define(value, scope));
+        self.define_all(values.iter().copied(), scope);
         scope
     }
 
@@ -43,6 +43,13 @@ impl Scopes {
     #[inline]
     pub(crate) fn define(&mut self, value: ValueId, scope: Scope) {
         self.of_value[value.index()] = scope;
+    }
+
+    #[inline]
+    pub(crate) fn define_all(&mut self, values: impl IntoIterator<Item = ValueId>, scope: Scope) {
+        values
+            .into_iter()
+            .for_each(|value| self.define(value, scope));
     }
 
     #[inline]

@@ -68,10 +68,16 @@ impl<'m> TypeChecker<'m> {
         self.extents
     }
 
+    /// Whether a type is known to pass [`value`](Self::value).
+    #[inline]
+    pub(crate) fn is_known(&self, ty: TypeId) -> bool {
+        is_numeric(ty) || self.passed[ty].value
+    }
+
     /// The type of a result or of a function's parameter.
     #[inline]
     pub(crate) fn value(&mut self, ty: TypeId) -> Result<(), Fault> {
-        match is_numeric(ty) || self.passed[ty].value {
+        match self.is_known(ty) {
             true => Ok(()),
             false => self.new_value(ty),
         }
@@ -177,7 +183,7 @@ impl<'m> TypeChecker<'m> {
 
 /// Whether a type is a scalar, a vector or a plain matrix, which can be any value.
 #[inline]
-fn is_numeric(ty: TypeId) -> bool {
+pub(crate) fn is_numeric(ty: TypeId) -> bool {
     (1..TypeId::PREDECLARED).contains(&ty.index())
 }
 

@@ -10,7 +10,7 @@ use crate::control::{self, Frame};
 use crate::error::{Checked, Site, require};
 use crate::scopes::{Scope, Scopes};
 use crate::stages::{self, Stages};
-use crate::types::{Extents, TypeChecker};
+use crate::types::{Extents, TypeChecker, is_numeric};
 use crate::{Fault, interface, variables};
 
 /// What later checks need to know.
@@ -60,7 +60,7 @@ pub(crate) fn check(module: &Module) -> Checked<Findings> {
 impl Walk<'_> {
     fn root_inst(&mut self, inst: InstId) -> Result<(), Fault> {
         let (module, op) = (self.module, self.module.op(inst));
-        self.values(module, inst, Scope::MODULE)?;
+        self.values(inst, Scope::MODULE)?;
         let is_data = |&value: &ValueId| module.types.is_data(module.ty(value));
         match op {
             Op::Var => variables::module_scope(module, inst, &mut self.types),
@@ -92,14 +92,15 @@ impl Walk<'_> {
     fn block(&mut self, module: &Module, block: BlockId, owner: Site) -> Checked {
         let scope = self.scopes.open(&[]);
         for inst in module.insts(block) {
-            let op = module.op(inst);
-            self.inst(module, inst, op, scope)
-                .map_err(|fault| fault.at(inst))?;
-            if op.is_construct() {
+            if self.is_ordinary(module, inst) {
+                self.scopes.define_all(module.result(inst), scope);
+                continue;
+            }
+            self.inst(inst, scope).map_err(|fault| fault.at(inst))?;
+            if module.op(inst).is_construct() {
                 self.construct(inst)?;
-                for &result in module.results(inst) {
-                    self.scopes.define(result, scope);
-                }
+                self.scopes
+                    .define_all(module.results(inst).iter().copied(), scope);
             }
         }
         if module.terminator(block).is_none() {
@@ -136,20 +137,34 @@ impl Walk<'_> {
         Ok(())
     }
 
+    /// Whether an instruction is well formed, and of the great majority that may stand anywhere
+    /// and bring no new type. It says nothing about the others.
     // Without optimisation, inlining would make each level of nesting take 2 KiB of stack.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn inst(&mut self, module: &Module, inst: InstId, op: Op, scope: Scope) -> Result<(), Fault> {
+    fn is_ordinary(&self, module: &Module, inst: InstId) -> bool {
+        let is_free = match module.op(inst).code() {
+            Opcode::Load | Opcode::Store => !self.has_texel_pointers,
+            opcode => stands_anywhere(opcode),
+        };
+        let is_visible = |&operand: &ValueId| {
+            self.scopes.is_visible(operand)
+                || (module.is_constant(operand) && is_numeric(module.ty(operand)))
+        };
+        is_free
+            && (module.result(inst).is_none() || self.types.is_known(module.result_ty(inst)))
+            && module.operands(inst).iter().all(is_visible)
+            && module.check(inst).is_ok()
+    }
+
+    #[inline(never)]
+    fn inst(&mut self, inst: InstId, scope: Scope) -> Result<(), Fault> {
+        let (module, op) = (self.module, self.module.op(inst));
         if let Op::Call(callee) = op {
             let is_callable = module[callee].is_alive() && module[callee].entry_point.is_none();
             require(is_callable, Fault::Callee)?;
         }
-        self.values(module, inst, scope)?;
-        match op {
-            // Most instructions are one of these.
-            Op::Access => Ok(()),
-            Op::Load | Op::Store if !self.has_texel_pointers => Ok(()),
-            _ => self.place(inst, op),
-        }
+        self.values(inst, scope)?;
+        self.place(inst, op)
     }
 
     /// The rules that depend on where an instruction stands, and on what its pointers point into.
@@ -191,13 +206,12 @@ impl Walk<'_> {
     }
 
     /// Checks an instruction's operands and result, and defines the result.
-    #[inline(always)]
-    fn values(&mut self, module: &Module, inst: InstId, scope: Scope) -> Result<(), Fault> {
+    #[inline(never)]
+    fn values(&mut self, inst: InstId, scope: Scope) -> Result<(), Fault> {
+        let module = self.module;
         let (operands, result) = (module.operands(inst), module.result(inst));
         module.check(inst)?;
-        if !operands.iter().all(|&it| self.scopes.is_visible(it)) {
-            self.new_constants(operands)?;
-        }
+        self.visible(operands)?;
         if let Some(result) = result {
             self.types.value(module.result_ty(inst))?;
             self.scopes.define(result, scope);
@@ -206,8 +220,7 @@ impl Walk<'_> {
     }
 
     /// A constant comes into scope for good once its type has been checked.
-    #[inline(never)]
-    fn new_constants(&mut self, operands: &[ValueId]) -> Result<(), Fault> {
+    fn visible(&mut self, operands: &[ValueId]) -> Result<(), Fault> {
         for (index, &operand) in operands.iter().enumerate() {
             if !self.scopes.is_visible(operand) {
                 require(self.module.is_constant(operand), Fault::OutOfScope(index))?;
@@ -217,6 +230,18 @@ impl Walk<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether an op may stand in any function of any stage.
+#[inline]
+fn stands_anywhere(opcode: Opcode) -> bool {
+    use Opcode::*;
+    opcode.effects().is_empty()
+        && !matches!(opcode, Var | Override | Extent)
+        && !matches!(
+            opcode,
+            InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset
+        )
 }
 
 /// Checks the address space of the pointer that an op goes through.
@@ -237,4 +262,25 @@ fn pointer_space(module: &Module, inst: InstId) -> Result<(), Fault> {
         _ => space != Space::Texel,
     };
     require(fits, Fault::PointerSpace(space))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_stage_has_the_ops_that_stand_anywhere() {
+        let free = Opcode::ALL
+            .iter()
+            .filter(|&&opcode| stands_anywhere(opcode));
+        for &opcode in free {
+            let op = opcode.plain();
+            assert!(op.is_some() || opcode == Opcode::Swizzle, "{opcode:?}");
+            assert_eq!(
+                op.map_or(Stages::ALL, stages::of_op),
+                Stages::ALL,
+                "{opcode:?}"
+            );
+        }
+    }
 }

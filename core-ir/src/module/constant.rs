@@ -3,7 +3,7 @@
 use half::f16;
 use indexmap::IndexMap;
 use orchil_core_type::{Scalar, SmallMap, TypeId};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::value::{Origin, ValueData};
@@ -39,17 +39,20 @@ const SMALL_INTEGERS: usize = 16;
 pub(super) struct ConstantPool {
     /// By signedness, then by value.
     small: [[Option<ValueId>; SMALL_INTEGERS]; 2],
-    narrow: FxHashMap<(Scalar, u32), ValueId>,
+    narrow: SmallMap<(Scalar, u32), ValueId>,
     zeros: SmallMap<TypeId, ValueId>,
     others: IndexMap<Key, ValueId, FxBuildHasher>,
 }
 
 impl ConstantPool {
-    pub(super) fn with_capacity(scalars: usize) -> Self {
-        Self {
-            narrow: FxHashMap::with_capacity_and_hasher(scalars, FxBuildHasher),
-            ..Self::default()
-        }
+    #[inline]
+    fn small_slot(&mut self, scalar: Scalar, bits: u64) -> Option<&mut Option<ValueId>> {
+        let row = match scalar {
+            Scalar::U32 => &mut self.small[0],
+            Scalar::I32 => &mut self.small[1],
+            _ => return None,
+        };
+        row.get_mut(usize::try_from(bits).ok()?)
     }
 }
 
@@ -62,7 +65,17 @@ impl Module {
     }
 
     /// The scalar constant with the low bits of `bits`.
+    #[inline]
     pub fn scalar_constant(&mut self, scalar: Scalar, bits: u64) -> ValueId {
+        let known = self
+            .constants
+            .small_slot(scalar, bits)
+            .and_then(|slot| *slot);
+        known.unwrap_or_else(|| self.intern_scalar(scalar, bits))
+    }
+
+    #[inline(never)]
+    fn intern_scalar(&mut self, scalar: Scalar, bits: u64) -> ValueId {
         let (ty, bits) = (TypeId::of(scalar), bits & scalar.mask());
         let Ok(bits) = u32::try_from(bits) else {
             return self.intern_constant(ty, Content::Scalar(bits));
@@ -71,16 +84,12 @@ impl Module {
             self.census.add_type(ty);
             self.values.alloc(ValueData::new(ty, Origin::Bits(bits)))
         };
-        let small = &mut self.constants.small[usize::from(scalar == Scalar::I32)];
-        match small.get_mut(bits as usize) {
-            Some(slot) if matches!(scalar, Scalar::I32 | Scalar::U32) => {
-                *slot.get_or_insert_with(make)
-            }
-            _ => *self
+        match self.constants.small_slot(scalar, bits.into()) {
+            Some(slot) => *slot.get_or_insert_with(make),
+            None => *self
                 .constants
                 .narrow
-                .entry((scalar, bits))
-                .or_insert_with(make),
+                .get_or_insert_with((scalar, bits), make),
         }
     }
 

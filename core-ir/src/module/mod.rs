@@ -73,7 +73,7 @@ impl Module {
             functions: Arena::with_capacity(4),
             names: Arena::with_capacity(instructions / 8 + 24),
             operands: operands::OperandPool::with_capacity(instructions * 2),
-            constants: constant::ConstantPool::with_capacity(instructions / 16),
+            constants: constant::ConstantPool::default(),
             attributes: Arena::with_capacity(24),
             census: census::Census::default(),
             root,

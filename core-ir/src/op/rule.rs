@@ -364,6 +364,7 @@ impl Module {
     pub fn infer(&mut self, op: Op, operands: &[ValueId]) -> Result<TypeId, TypeError> {
         let known = match op {
             Op::Access => self.infer_access(operands),
+            Op::Load => self.infer_load(operands),
             _ => None,
         };
         known.map_or_else(|| self.infer_by_table(op, operands), Ok)
@@ -378,6 +379,14 @@ impl Module {
         }
     }
 
+    fn infer_load(&self, operands: &[ValueId]) -> Option<TypeId> {
+        match check_memory::load(&Application::new(self, Op::Load, operands, TypeId::VOID)) {
+            Ok(ResultType::Known(ty)) => Some(ty),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
     fn infer_by_table(&mut self, op: Op, operands: &[ValueId]) -> Result<TypeId, TypeError> {
         let application = Application::new(self, op, operands, TypeId::VOID);
         Ok(match application.check()? {

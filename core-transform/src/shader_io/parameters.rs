@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 /// Returns the parameters that entry points have gained.
 pub fn pass_down(module: &mut Module, value: ValueId) -> SmallVec<[ValueId; 4]> {
     let mut gained = SmallVec::new();
+    let only_user = only_user(module, value);
     let mut passing = Passing {
         value,
         stand_ins: SmallMap::default(),
@@ -18,17 +19,22 @@ pub fn pass_down(module: &mut Module, value: ValueId) -> SmallVec<[ValueId; 4]> 
     if let ValueKind::Param(block) = module.kind(value)
         && let BlockOwner::Function(owner) = module.owner(block)
     {
-        if (module.uses(value)).all(|user| module.function_of(user.inst) == Some(owner)) {
+        if only_user == Some(owner) {
             return gained;
         }
         passing.stand_ins.get_or_insert_with(owner, || value);
     }
 
-    for user in &module.uses_vec(value) {
-        if let Some(function) = module.function_of(user.inst) {
-            let stand_in = passing.stand_in(module, function);
-            if stand_in != value {
-                module.set_operand(user.inst, user.index, stand_in);
+    if let Some(function) = only_user {
+        let stand_in = passing.stand_in(module, function);
+        module.replace_all_uses(value, stand_in);
+    } else {
+        for user in &module.uses_vec(value) {
+            if let Some(function) = module.function_of(user.inst) {
+                let stand_in = passing.stand_in(module, function);
+                if stand_in != value {
+                    module.set_operand(user.inst, user.index, stand_in);
+                }
             }
         }
     }
@@ -45,6 +51,13 @@ pub fn pass_down(module: &mut Module, value: ValueId) -> SmallVec<[ValueId; 4]> 
         }
     }
     gained
+}
+
+/// The function that holds all the uses of a value, if one does.
+fn only_user(module: &Module, value: ValueId) -> Option<FunctionId> {
+    let mut functions = module.uses(value).map(|user| module.function_of(user.inst));
+    let first = functions.next()?;
+    first.filter(|_| functions.all(|other| other == first))
 }
 
 struct Passing {

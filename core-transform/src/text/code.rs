@@ -184,11 +184,20 @@ impl<'m> Code<'m> {
 
     #[inline(never)]
     fn identifier(&mut self, identifier: Identifier) -> &mut Self {
-        let registry = self.names.registry();
-        match registry.padded(identifier) {
-            Some(padded) => push_padded(&mut self.out, padded, identifier.len()),
-            None => self.out.extend_from_slice(registry.bytes(identifier)),
+        match self.names.registry().padded(identifier) {
+            Some(padded) if padded.len() <= self.out.capacity() - self.out.len() => {
+                push_padded(&mut self.out, padded, identifier.len());
+                self
+            }
+            _ => self.long_identifier(identifier),
         }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn long_identifier(&mut self, identifier: Identifier) -> &mut Self {
+        let bytes = self.names.registry().bytes(identifier);
+        self.out.extend_from_slice(bytes);
         self
     }
 

@@ -6,7 +6,8 @@
 
 use bitflags::bitflags;
 use orchil_core_ir::{
-    AddressSpace, BlockId, Effects, FunctionId, InstFlags, InstId, Module, Op, TypeId, Use, ValueId,
+    AddressSpace, BlockId, Effects, FunctionId, InstFlags, InstId, Module, Op, Opcode, TypeId, Use,
+    ValueId,
 };
 
 use super::Conventions;
@@ -126,18 +127,17 @@ struct Planner<'a> {
 
 impl Planner<'_> {
     /// The site of an instruction within its user, if it can go there.
-    #[inline]
+    #[inline(always)]
     fn inlined<C: Conventions>(&self, inst: InstId, effects: Effects, own: Site) -> Option<Site> {
         let module = self.module;
-        let (op, result) = (module.op(inst), module.result(inst)?);
-        if matches!(op, Op::Var | Op::Override | Op::Insert) {
+        let (op, result) = (module.op(inst).code(), module.result(inst)?);
+        if matches!(op, Opcode::Var | Opcode::Override | Opcode::Insert) {
             return None;
         }
         let ty = module.result_ty(inst);
-        let is_place = ty.index() >= TypeId::PREDECLARED
-            && !module.types.is_data(ty)
-            && !matches!(op, Op::Call(_));
-        let site = if is_place || (matches!(op, Op::Dialect(_)) && C::is_spelt_at_use(op)) {
+        let is_place =
+            ty.index() >= TypeId::PREDECLARED && !module.types.is_data(ty) && op != Opcode::Call;
+        let site = if is_place || (op == Opcode::Dialect && C::is_spelt_at_use(module.op(inst))) {
             self.at_every_use::<C>(result)
         } else {
             self.at_single_use::<C>(inst, result, effects, own)?
@@ -145,7 +145,7 @@ impl Planner<'_> {
         (!C::stands_alone(module, inst)).then_some(site)
     }
 
-    #[inline]
+    #[inline(always)]
     fn at_single_use<C: Conventions>(
         &self,
         inst: InstId,
@@ -202,6 +202,7 @@ impl Planner<'_> {
     }
 
     /// The site of a pointer or handle: the least favourable of those of its uses.
+    #[inline(never)]
     fn at_every_use<C: Conventions>(&self, result: ValueId) -> Site {
         let mut merged: Option<Site> = None;
         for user in self.module.uses(result) {

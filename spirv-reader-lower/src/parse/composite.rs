@@ -55,7 +55,7 @@ pub(super) fn part(p: &mut Parser<'_>, composite: ValueId, index: u32) -> Result
     if let Some(part) = known_part(p, composite, index) {
         return Ok(part);
     }
-    let index = p.index(index);
+    let index = p.b.value(index);
     p.infer(Ir::Access, &[composite, index])
 }
 
@@ -74,7 +74,7 @@ pub(super) fn extract(
         && p.b.module.types.is_data(ty)
     {
         // Nearly always one component of a computed vector.
-        let operands = [p.value(composite)?, p.index(index)];
+        let operands = [p.value(composite)?, p.b.value(index)];
         return Ok(p.b.typed(Ir::Access, ty, &operands));
     }
     extract_path(p, ty, base, instruction)
@@ -122,7 +122,7 @@ pub(super) fn insert(
 #[inline]
 fn append_indices(p: &mut Parser<'_>, instruction: &mut Instruction<'_>, operands: &mut Values) {
     while let Some(index) = instruction.optional_word() {
-        operands.push(p.index(index));
+        operands.push(p.b.value(index));
     }
 }
 

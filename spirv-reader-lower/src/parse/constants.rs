@@ -10,8 +10,6 @@ use crate::error::{Error, Result};
 
 #[derive(Default)]
 pub(super) struct Constants {
-    /// The `u32` constants that most indices are, to save looking them up.
-    small_indices: [Option<ValueId>; 16],
     extents: SideTable<ValueId, Option<ExtentKey>>,
     /// The integer that each key stands for.
     extent_values: Vec<ValueId>,
@@ -91,15 +89,6 @@ pub(super) fn zero(p: &mut Parser<'_>, ty: TypeId, _: &mut Instruction<'_>) -> R
 }
 
 impl Parser<'_> {
-    /// A `u32` constant.
-    #[inline(always)]
-    pub(super) fn index(&mut self, index: u32) -> ValueId {
-        match self.constants.small_indices.get_mut(index as usize) {
-            Some(cached) => *cached.get_or_insert_with(|| self.b.value(index)),
-            None => self.b.value(index),
-        }
-    }
-
     /// The extent that an integer of the root block gives.
     pub(super) fn extent(&mut self, count: ValueId) -> Result<Extent> {
         let scalar = self
@@ -128,7 +117,7 @@ impl Parser<'_> {
     /// The length of a sized array, as a `u32`.
     pub(super) fn extent_value(&mut self, extent: Extent) -> Result<ValueId> {
         match extent {
-            Extent::Fixed(count) => Ok(self.index(count)),
+            Extent::Fixed(count) => Ok(self.b.value(count)),
             Extent::Specialized(key) => {
                 Ok(self.coerce(self.constants.extent_values[key.0 as usize], TypeId::U32))
             }

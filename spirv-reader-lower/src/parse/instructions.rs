@@ -1,6 +1,7 @@
 //! The table that says how each instruction in a function is read.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use orchil_core_ir::{
     AtomicOp, InstFlags, Op as Ir, Precision, RayQueryField as Field, Reduction, TypeId, ValueId,
@@ -9,7 +10,7 @@ use spirv::Op;
 
 use super::arithmetic::Sign::{self, First, OfResult, Signed, Unsigned};
 use super::ids::Meaning;
-use super::words::{Instruction, Offset};
+use super::words::{CORE_OPCODE_COUNT, Instruction, Offset};
 use super::{
     Parser, amd, arithmetic, composite, constants, functions, glsl, image, memory, pointer_codes,
     ray_tracing, refusals, subgroup, synchronization, variables,
@@ -59,8 +60,13 @@ enum Row {
     Refused,
 }
 
+/// The rows of the opcodes that need no extension, by number.
+static CORE_ROWS: LazyLock<[Row; CORE_OPCODE_COUNT]> = LazyLock::new(|| {
+    std::array::from_fn(|opcode| Op::from_u32(opcode as u32).map_or(Row::Refused, row))
+});
+
 #[expect(clippy::too_many_lines, reason = "a table")]
-#[inline(always)]
+#[inline(never)]
 fn row(op: Op) -> Row {
     Row::Value(match op {
         Op::FAdd => Plain(Ir::Add),
@@ -324,7 +330,6 @@ fn row(op: Op) -> Row {
 }
 
 /// The instructions that do not always give a value.
-#[inline(always)]
 fn other_row(op: Op) -> Row {
     use Row::{Effect, Other};
     match op {
@@ -376,11 +381,19 @@ fn other_row(op: Op) -> Row {
 /// Reads instructions that hold no branch, at the builder's position.
 #[inline(never)]
 pub(super) fn read_run(p: &mut Parser<'_>, run: Range<Offset>) -> Result<()> {
-    let (words, mut offset) = (p.words, run.start);
+    let (words, mut offset, rows) = (p.words, run.start, &*CORE_ROWS);
     while offset < run.end {
         let mut instruction = words.instruction(offset)?;
         offset = instruction.next();
-        read(p, &mut instruction).map_err(|error| error.at_offset(instruction.offset))?;
+        let extension;
+        let row = match rows.get(instruction.op as usize) {
+            Some(row) => row,
+            None => {
+                extension = row(instruction.op);
+                &extension
+            }
+        };
+        read(p, row, &mut instruction).map_err(|error| error.at_offset(instruction.offset))?;
         Limit::Instructions.check(p.b.module.inst_count())?;
     }
     Ok(())
@@ -388,9 +401,9 @@ pub(super) fn read_run(p: &mut Parser<'_>, run: Range<Offset>) -> Result<()> {
 
 /// Reads one instruction that is no branch.
 #[inline(always)]
-fn read(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Result<()> {
-    match row(instruction.op) {
-        Row::Value(form) => {
+fn read(p: &mut Parser<'_>, row: &Row, instruction: &mut Instruction<'_>) -> Result<()> {
+    match *row {
+        Row::Value(ref form) => {
             let [ty, id] = instruction.take_ids()?;
             p.b.flags = p.ids.get(id).flags;
             let value_type = p.value_type(ty)?;
@@ -418,17 +431,18 @@ fn read(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Result<()> {
 #[inline(always)]
 fn read_common_value(
     p: &mut Parser<'_>,
-    form: Form,
+    form: &Form,
     ty: TypeId,
     instruction: &mut Instruction<'_>,
 ) -> Result<ValueId> {
-    match form {
+    match *form {
         Plain(op) if instruction.operands.len() == 2 => {
-            let operands = [p.operand(instruction)?, p.operand(instruction)?];
+            let [left, right] = instruction.take_ids()?;
+            let operands = [p.value(left)?, p.value(right)?];
             Ok(p.b.typed(op, ty, &operands))
         }
         Custom(reader) => reader(p, ty, instruction),
-        _ => read_value(p, form, ty, instruction),
+        _ => read_value(p, *form, ty, instruction),
     }
 }
 
@@ -486,7 +500,7 @@ pub(super) fn specialized(
 }
 
 fn on_first_stream(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Result<()> {
-    let stream = p.index(0);
+    let stream = p.b.value(0u32);
     match instruction.op {
         Op::EmitVertex => p.b.effect(Ir::EmitVertex, &[stream]),
         _ => p.b.effect(Ir::EndPrimitive, &[stream]),

@@ -142,7 +142,7 @@ pub(super) fn array_length(
     instruction: &mut Instruction<'_>,
 ) -> Result<ValueId> {
     let buffer = p.operand(instruction)?;
-    let member = p.index(instruction.word()?);
+    let member = p.b.value(instruction.word()?);
     let array = access(p, &[buffer, member])?;
     let length = p.infer(Ir::ArrayLength, &[array])?;
     Ok(p.coerce(length, ty))

@@ -109,7 +109,7 @@ fn element_code(p: &mut Parser<'_>, id: Id) -> Result<ValueId> {
         return Err(refusals::unresolved_root());
     }
     let stride = p.variables.pointer_strides.get(&id).copied();
-    let stride = p.index(stride.unwrap_or(0));
+    let stride = p.b.value(stride.unwrap_or(0));
     Ok(p.b.typed(Ir::Dialect(&ENCODE_ELEMENT), CODE, &[pointer, stride]))
 }
 

@@ -76,7 +76,7 @@ pub(super) fn rotate(
     let (value, delta) = (p.operand(instruction)?, p.operand(instruction)?);
     let cluster = match instruction.optional_id() {
         Some(size) => p.value(size)?,
-        None => p.index(0),
+        None => p.b.value(0u32),
     };
     arithmetic::apply(
         p,

@@ -32,8 +32,11 @@ const NEWEST_MINOR_VERSION: u8 = 6;
 /// A word in little-endian bytes, so that most modules and all their strings need no copy.
 type Word = [u8; WORD_BYTES];
 
-/// The opcodes that need no extension, by number. [`Op::from_u32`] searches some hundred ranges.
-type CoreOpcodes = [Option<Op>; Op::PtrDiff as usize + 1];
+/// How many numbers the opcodes take that need no extension.
+pub(super) const CORE_OPCODE_COUNT: usize = Op::PtrDiff as usize + 1;
+
+/// Those opcodes by number. [`Op::from_u32`] searches some hundred ranges.
+type CoreOpcodes = [Option<Op>; CORE_OPCODE_COUNT];
 
 static CORE_OPCODES: LazyLock<CoreOpcodes> =
     LazyLock::new(|| std::array::from_fn(|opcode| Op::from_u32(opcode as u32)));
