@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use crate::limits::MAX_REACHED_VARIABLES;
-use crate::{FunctionId, FunctionTable, Module, Opcode, ValueId};
+use crate::{FunctionId, FunctionTable, Module, Opcode, Use, ValueId};
 
 /// Positions among the analysed variables. Sorted, they are in order of declaration.
 type Positions = SmallVec<[u32; 8]>;
@@ -50,6 +50,14 @@ impl ReferencedModuleVars {
             return None;
         }
         let functions = module.callees_first();
+        if let [only] = functions[..] {
+            let is_inside = |user: Use| module.parent(user.inst) != Some(module.root());
+            for &var in vars.iter().filter(|&&var| module.uses(var).any(is_inside)) {
+                self.reached.push(var);
+            }
+            self.ranges[only] = 0..self.reached.len();
+            return (self.reached.len() > budget).then_some(only);
+        }
         let mut sets = FunctionTable::<Positions>::default();
         for (position, &var) in (0..).zip(vars) {
             let mut unseen = functions.len();

@@ -22,12 +22,7 @@ type Stores = SmallVec<[InstId; 16]>;
 /// entry points keeps all its functions.
 pub fn dead_code(module: &mut Module) -> Result<(), Error> {
     remove_unreached_functions(module);
-    let is_own = |var| {
-        module
-            .result(var)
-            .is_some_and(|pointer| is_own(module, pointer))
-    };
-    let mut pending = module.find_where(&[Opcode::Var], is_own);
+    let mut pending = module.find_codes(&[Opcode::Var]);
     module.unused_results().for_each(|inst| pending.push(inst));
     let mut stores = Stores::new();
     let mut emptied = Vec::new();
@@ -35,7 +30,7 @@ pub fn dead_code(module: &mut Module) -> Result<(), Error> {
     let mut rounds = 0..MAX_ROUNDS;
     while !pending.is_empty() && rounds.next().is_some() {
         while let Some(inst) = pending.pop() {
-            if module.is_alive(inst) && module.op(inst) == Op::Var {
+            if module.is_alive(inst) && module.op(inst) == Op::Var && is_own(module, inst) {
                 find_unread_stores(module, inst, &mut stores);
                 for &store in &stores {
                     remove(module, store, &mut pending, &mut emptied);
@@ -109,24 +104,21 @@ fn remove(
         less_read.extend(root.filter(|&root| module.op(root) == Op::Var));
     }
     module.destroy(inst);
-    let unused = operands.into_iter().filter(|&value| !module.is_used(value));
-    pending.extend(unused.filter_map(|value| module.def(value)));
+    for &value in operands.iter().filter(|&&value| !module.is_used(value)) {
+        pending.extend(module.def(value));
+    }
 }
 
 #[inline]
-fn is_own(module: &Module, pointer: ValueId) -> bool {
-    matches!(
-        module.space(pointer),
-        Some(AddressSpace::Function | AddressSpace::Private)
-    )
+fn is_own(module: &Module, var: InstId) -> bool {
+    let pointer = module.types.as_pointer(module.result_ty(var));
+    pointer.is_some_and(|it| matches!(it.space, AddressSpace::Function | AddressSpace::Private))
 }
 
-/// Fills `stores` with all stores to a local or private variable, if nothing else reaches it.
+/// Fills `stores` with all stores to a variable, if nothing else reaches it.
 fn find_unread_stores(module: &Module, var: InstId, stores: &mut Stores) {
     let mut pointers = SmallVec::<[ValueId; 8]>::new();
-    let mut next = module
-        .result(var)
-        .filter(|&pointer| is_own(module, pointer));
+    let mut next = module.result(var);
     while let Some(pointer) = next {
         for user in module.uses(pointer) {
             match module.op(user.inst) {

@@ -11,13 +11,14 @@
 //! GLSL compilers pass every argument through a variable, and this undoes that. It relies on
 //! [`specialize_pointers`](crate::specialize_pointers): no other parameter can write the same place.
 
-use orchil_core_ir::{AddressSpace, Builder, InstId, Module, Op, Opcode, TypeId, ValueId};
+use orchil_core_ir::{AddressSpace, Builder, InstId, Module, Op, TypeId, ValueId};
 
 use crate::Error;
 
 /// Turns read-only pointers to function variables into values.
 pub fn pass_by_value(module: &mut Module) -> Result<(), Error> {
-    if !module.has(Opcode::Call) || !module.types.has_pointer_into(AddressSpace::Function) {
+    let is_local = |&param: &ValueId| module.space(param) == Some(AddressSpace::Function);
+    if !(module.functions()).any(|function| module.params(function).iter().any(is_local)) {
         return Ok(());
     }
     let mut readers = Vec::new();

@@ -100,21 +100,34 @@ impl<'o> Runner<'o> {
     }
 
     /// Runs one pass, and returns what it returns. A skipped pass returns the default.
-    #[inline]
+    #[inline(always)]
     pub fn run<T: Default, E: From<Error>>(
         &mut self,
         module: &mut Module,
         name: &'static str,
         pass: impl FnOnce(&mut Module) -> Result<T, E>,
     ) -> Result<T, E> {
-        if !self.is_idle && !self.begin(module, name)? {
+        if !self.is_idle {
+            return self.run_watched(module, name, pass);
+        }
+        let outcome = pass(module)?;
+        Error::check_growth(module)?;
+        Ok(outcome)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn run_watched<T: Default, E: From<Error>>(
+        &mut self,
+        module: &mut Module,
+        name: &'static str,
+        pass: impl FnOnce(&mut Module) -> Result<T, E>,
+    ) -> Result<T, E> {
+        if !self.begin(module, name)? {
             return Ok(T::default());
         }
         let outcome = pass(module)?;
-        match self.is_idle {
-            true => Error::check_growth(module)?,
-            false => self.end(module, name)?,
-        }
+        self.end(module, name)?;
         Ok(outcome)
     }
 

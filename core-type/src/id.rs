@@ -23,17 +23,17 @@ macro_rules! define_id {
         impl $name {
             #[inline]
             pub(crate) const fn at(index: usize) -> Self {
-                match ::std::num::NonZeroU32::new((index as u32).wrapping_add(1)) {
+                // The low bit keeps it from zero at no cost. Memory runs out long before 31 bits do.
+                match ::std::num::NonZeroU32::new((index as u32) << 1 | 1) {
                     Some(number) => Self(number),
-                    // Memory runs out long before. A panic here would cost every loop over an arena.
-None => Self(::std::num::NonZeroU32::MAX),
+                    None => unreachable!(),
                 }
             }
 
             /// The position in the arena, counted from zero.
             #[inline]
             $vis const fn index(self) -> usize {
-                (self.0.get() - 1) as usize
+                (self.0.get() >> 1) as usize
             }
         }
 

@@ -101,9 +101,15 @@ impl Module {
         opcodes.iter().any(|&opcode| self.has(opcode))
     }
 
+    /// Whether any instruction, perhaps a dead one, has one of these flags.
+    #[inline]
+    pub fn may_have(&self, flags: InstFlags) -> bool {
+        self.census.flags.intersects(flags)
+    }
+
     /// The live instructions that have one of these flags, oldest first, to keep while editing.
     pub fn find_flagged(&self, flags: InstFlags) -> Vec<InstId> {
-        if !self.census.flags.intersects(flags) {
+        if !self.may_have(flags) {
             return Vec::new();
         }
         let all = self.live_insts();
@@ -140,7 +146,12 @@ impl Module {
     #[inline]
     pub fn find_by_code(&self, test: impl Fn(Opcode) -> bool) -> Vec<InstId> {
         let mut found = Vec::new();
-        for &opcode in self.census.seen.iter().filter(|&&opcode| test(opcode)) {
+        for &opcode in self
+            .census
+            .seen
+            .iter()
+            .filter(|&&opcode| test(opcode) && self.has(opcode))
+        {
             self.append_whole_chain(opcode, &mut found);
         }
         self.finish_search(found, &mut |inst| test(self.op(inst).code()))
@@ -163,8 +174,8 @@ impl Module {
 
     #[inline(never)]
     fn collect_codes(&self, opcodes: &[Opcode], count: usize) -> Vec<InstId> {
-        let mut found = Vec::with_capacity(count);
-        for &opcode in opcodes {
+        let mut found = Vec::with_capacity(count.max(LEAST_CAPACITY));
+        for &opcode in opcodes.iter().filter(|&&opcode| self.has(opcode)) {
             self.append_whole_chain(opcode, &mut found);
         }
         self.finish_search(found, &mut |inst| opcodes.contains(&self.op(inst).code()))

@@ -6,7 +6,7 @@ use orchil_core_type::{Scalar, SmallMap, TypeId};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::value::{Origin, ValueData};
+use super::value::Origin;
 use crate::{Module, ValueId};
 
 /// The content of a constant.
@@ -39,8 +39,9 @@ const SMALL_INTEGERS: usize = 16;
 pub(super) struct ConstantPool {
     /// By signedness, then by value.
     small: [[Option<ValueId>; SMALL_INTEGERS]; 2],
-    narrow: SmallMap<(Scalar, u32), ValueId>,
+    narrow: SmallMap<u64, ValueId>,
     zeros: SmallMap<TypeId, ValueId>,
+    all: SmallVec<[ValueId; 32]>,
     others: IndexMap<Key, ValueId, FxBuildHasher>,
 }
 
@@ -56,12 +57,30 @@ impl ConstantPool {
     }
 }
 
+/// A scalar and its bits as one number, which is quicker to compare and to hash.
+fn narrow_key(scalar: Scalar, bits: u32) -> u64 {
+    (scalar as u64) << u32::BITS | u64::from(bits)
+}
+
 impl Module {
+    #[inline(never)]
+    fn new_constant(&mut self, ty: TypeId, origin: Origin) -> ValueId {
+        let value = self.new_value(ty, origin);
+        self.constants.all.push(value);
+        value
+    }
+
     fn intern_constant(&mut self, ty: TypeId, content: Content) -> ValueId {
-        self.census.add_type(ty);
-        let origin = Origin::Constant(self.constants.others.len() as u32);
-        let entry = self.constants.others.entry(Key { ty, content });
-        *entry.or_insert_with(|| self.values.alloc(ValueData::new(ty, origin)))
+        let (index, next) = (self.constants.others.len() as u32, self.values.next_id());
+        match *self
+            .constants
+            .others
+            .entry(Key { ty, content })
+            .or_insert(next)
+        {
+            new if new == next => self.new_constant(ty, Origin::Constant(index)),
+            known => known,
+        }
     }
 
     /// The scalar constant with the low bits of `bits`.
@@ -80,27 +99,26 @@ impl Module {
         let Ok(bits) = u32::try_from(bits) else {
             return self.intern_constant(ty, Content::Scalar(bits));
         };
-        let make = || {
-            self.census.add_type(ty);
-            self.values.alloc(ValueData::new(ty, Origin::Bits(bits)))
+        let next = self.values.next_id();
+        let value = match self.constants.small_slot(scalar, bits.into()) {
+            Some(slot) => *slot.get_or_insert(next),
+            None => *(self.constants.narrow).get_or_insert_with(narrow_key(scalar, bits), || next),
         };
-        match self.constants.small_slot(scalar, bits.into()) {
-            Some(slot) => *slot.get_or_insert_with(make),
-            None => *self
-                .constants
-                .narrow
-                .get_or_insert_with((scalar, bits), make),
+        match value == next {
+            true => self.new_constant(ty, Origin::Bits(bits)),
+            false => value,
         }
     }
 
     /// The constant of any data type whose bits are all zero.
     pub fn zero(&mut self, ty: TypeId) -> ValueId {
-        match ty.as_scalar() {
-            Some(scalar) => self.scalar_constant(scalar, 0),
-            None => *self.constants.zeros.get_or_insert_with(ty, || {
-                self.census.add_type(ty);
-                self.values.alloc(ValueData::new(ty, Origin::Zero))
-            }),
+        if let Some(scalar) = ty.as_scalar() {
+            return self.scalar_constant(scalar, 0);
+        }
+        let next = self.values.next_id();
+        match *self.constants.zeros.get_or_insert_with(ty, || next) {
+            new if new == next => self.new_constant(ty, Origin::Zero),
+            known => known,
         }
     }
 
@@ -146,11 +164,9 @@ impl Module {
         self.splat_bits(ty, bits)
     }
 
-    /// Every composite constant that is not all zero, oldest first.
-    pub fn composite_constants(&self) -> impl Iterator<Item = ValueId> + '_ {
-        let all = self.constants.others.iter();
-        all.filter(|(key, _)| matches!(key.content, Content::Composite(_)))
-            .map(|(_, &value)| value)
+    /// Every constant that has been made, oldest first.
+    pub fn constants(&self) -> &[ValueId] {
+        &self.constants.all
     }
 
     /// Whether a value is a constant.

@@ -179,24 +179,32 @@ impl Module {
     /// The module-scope variables, in order of declaration.
     #[inline]
     pub fn module_vars(&self) -> impl Iterator<Item = ValueId> + '_ {
-        self.vars_from(self.first_inst(self.root))
+        self.vars_from(self.first_inst(self.root), |_| true)
     }
 
     /// The module-scope variables of one address space, in order of declaration.
     #[inline]
     pub fn module_vars_in(&self, space: AddressSpace) -> impl Iterator<Item = ValueId> + '_ {
         let may_exist = self.types.has_pointer_into(space);
-        let all = self.vars_from(self.first_inst(self.root).filter(|_| may_exist));
-        all.filter(move |&var| self.space(var) == Some(space))
+        let is_there = move |ty| {
+            self.types
+                .as_pointer(ty)
+                .is_some_and(|it| it.space == space)
+        };
+        self.vars_from(self.first_inst(self.root).filter(|_| may_exist), is_there)
     }
 
     #[inline]
-    fn vars_from(&self, mut next: Option<InstId>) -> impl Iterator<Item = ValueId> + '_ {
+    fn vars_from(
+        &self,
+        mut next: Option<InstId>,
+        test: impl Fn(TypeId) -> bool,
+    ) -> impl Iterator<Item = ValueId> {
         std::iter::from_fn(move || {
             loop {
                 let data = &self.insts[next?];
                 next = data.next;
-                if data.op == Op::Var && data.result.is_some() {
+                if data.op == Op::Var && data.result.is_some() && test(data.ty) {
                     return data.result;
                 }
             }

@@ -74,10 +74,15 @@ pub(super) fn is_wrapper(module: &Module, function: FunctionId) -> bool {
             .is_some_and(|stem| module[function].name.starts_with(stem)),
         _ => false,
     };
-    let first_return = || module.walk(body).find(|&one| module.op(one) == Op::Return);
-    module.has(Opcode::Call)
-        && module.walk(body).any(is_own_inner)
-        && first_return() == module.last_inst(body)
+    if !module.has(Opcode::Call) {
+        return false;
+    }
+    let mut calls_inner = false;
+    let first_return = module.walk(body).find(|&inst| {
+        calls_inner |= is_own_inner(inst);
+        module.op(inst) == Op::Return
+    });
+    calls_inner && first_return == module.last_inst(body)
 }
 
 /// Moves the body of `inner` to the builder's position and destroys the function. A final

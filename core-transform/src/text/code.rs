@@ -10,6 +10,32 @@ use super::{Conventions, Names};
 #[derive(Clone, Copy, Debug)]
 pub struct Mark(usize);
 
+/// A short word that is appended faster than a `&str` whose length is not known when compiling.
+#[derive(Clone, Copy, Debug)]
+pub struct Word {
+    padded: [u8; 15],
+    len: u8,
+}
+
+impl Word {
+    /// The word that these parts spell.
+    ///
+    /// # Panics
+    /// If it has more than 15 bytes.
+    pub const fn new(mut parts: &[&str]) -> Self {
+        let (mut padded, mut len) = ([0; _], 0);
+        while let [part, rest @ ..] = parts {
+            let room = padded.split_at_mut(len).1.split_at_mut(part.len()).0;
+            room.copy_from_slice(part.as_bytes());
+            (len, parts) = (len + part.len(), rest);
+        }
+        Self {
+            padded,
+            len: len as u8,
+        }
+    }
+}
+
 /// The text so far. It implements [`std::fmt::Write`] for whatever the methods do not cover.
 #[derive(Debug)]
 pub struct Code<'m> {
@@ -115,6 +141,12 @@ impl<'m> Code<'m> {
     ) -> &mut Self {
         push_padded(&mut self.out, padded, len);
         self
+    }
+
+    /// Appends a word.
+    #[inline]
+    pub fn word(&mut self, word: &Word) -> &mut Self {
+        self.push_padded(&word.padded, word.len.into())
     }
 
     /// The end of the text so far.

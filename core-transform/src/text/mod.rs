@@ -19,7 +19,7 @@ mod schedule;
 mod statement;
 mod syntax;
 
-pub use code::{Code, Mark};
+pub use code::{Code, Mark, Word};
 pub use conventions::Conventions;
 pub use expression::no_spelling;
 pub use identifiers::identifier;

@@ -111,7 +111,7 @@ impl Progress {
                     epoch: self.epoch,
                     ..Site::default()
                 };
-                sites[inst.index()] = planner.inlined::<C>(inst, effects, own).unwrap_or(own);
+                sites[inst.index()] = planner.site::<C>(inst, effects, own);
             }
         }
     }
@@ -126,58 +126,54 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    /// The site of an instruction within its user, if it can go there.
+    /// The site of an instruction: within its user if it can go there, and otherwise its `own`.
     #[inline(always)]
-    fn inlined<C: Conventions>(&self, inst: InstId, effects: Effects, own: Site) -> Option<Site> {
-        let module = self.module;
-        let (op, result) = (module.op(inst).code(), module.result(inst)?);
-        if matches!(op, Opcode::Var | Opcode::Override | Opcode::Insert) {
-            return None;
+    fn site<C: Conventions>(&self, inst: InstId, effects: Effects, own: Site) -> Site {
+        let (module, op) = (self.module, self.module.op(inst).code());
+        let (Some(result), ty) = (module.result(inst), module.result_ty(inst)) else {
+            return own;
+        };
+        if matches!(op, Opcode::Var | Opcode::Override | Opcode::Insert)
+            || C::stands_alone(module, inst)
+        {
+            return own;
         }
-        let ty = module.result_ty(inst);
         let is_place =
             ty.index() >= TypeId::PREDECLARED && !module.types.is_data(ty) && op != Opcode::Call;
-        let site = if is_place || (op == Opcode::Dialect && C::is_spelt_at_use(module.op(inst))) {
-            self.at_every_use::<C>(result)
-        } else {
-            self.at_single_use::<C>(inst, result, effects, own)?
+        if is_place || (op == Opcode::Dialect && C::is_spelt_at_use(module.op(inst))) {
+            return self.at_every_use::<C>(result);
+        }
+        let Some(user) = module.single_use(result) else {
+            return own;
         };
-        (!C::stands_alone(module, inst)).then_some(site)
-    }
-
-    #[inline(always)]
-    fn at_single_use<C: Conventions>(
-        &self,
-        inst: InstId,
-        result: ValueId,
-        effects: Effects,
-        own: Site,
-    ) -> Option<Site> {
-        let (module, op) = (self.module, self.module.op(inst));
-        let user = module.single_use(result)?;
         // A name in the source says that a reader wants to see this value.
-        if op == Op::Let || (op != Op::Load && module.name(result).is_some()) {
-            return None;
+        if op == Opcode::Let || (op != Opcode::Load && module.name(result).is_some()) {
+            return own;
         }
         let site = self.within(user);
         if site.epoch < self.first_epoch
             || site.depth > MAX_DEPTH
             || C::repeats_operands(module, user.inst)
-            || (site.traits.contains(Traits::REPEATED) && !self.is_variable_load(inst))
+            || (site.traits.contains(Traits::REPEATED) && !is_variable_load(module, inst))
         {
-            return None;
+            return own;
         }
         if effects.is_empty() {
-            return Some(site);
+            return site;
         }
         if effects.contains(Effects::WRITES) {
-            let traits = Traits::INLINE;
-            return (self.is_handed_over(inst, user.inst)).then_some(Site { traits, ..own });
+            let mut site = own;
+            (site.traits).set(Traits::INLINE, is_handed_over(module, inst, user.inst));
+            return site;
         }
         let is_skippable =
             site.traits.contains(Traits::GUARDED) && effects.contains(Effects::CONVERGENT);
-        let is_unchanged = site.epoch == own.epoch || self.loads_constant_memory(inst);
-        (is_unchanged && !is_skippable).then_some(site)
+        let is_unchanged = site.epoch == own.epoch || loads_constant_memory(module, inst);
+        if is_unchanged && !is_skippable {
+            site
+        } else {
+            own
+        }
     }
 
     /// Where an operand is evaluated.
@@ -202,7 +198,7 @@ impl Planner<'_> {
     }
 
     /// The site of a pointer or handle: the least favourable of those of its uses.
-    #[inline(never)]
+    #[inline(always)]
     fn at_every_use<C: Conventions>(&self, result: ValueId) -> Site {
         let mut merged: Option<Site> = None;
         for user in self.module.uses(result) {
@@ -224,35 +220,28 @@ impl Planner<'_> {
             ..Site::default()
         })
     }
+}
 
-    fn is_variable_load(&self, inst: InstId) -> bool {
-        let module = self.module;
-        module.op(inst) == Op::Load
-            && !module.flags(inst).contains(InstFlags::VOLATILE)
-            && module.def_op(module.operand(inst, 0)) == Some(Op::Var)
-    }
+fn is_variable_load(module: &Module, inst: InstId) -> bool {
+    module.op(inst) == Op::Load
+        && !module.flags(inst).contains(InstFlags::VOLATILE)
+        && module.def_op(module.operand(inst, 0)) == Some(Op::Var)
+}
 
-    fn loads_constant_memory(&self, inst: InstId) -> bool {
-        let module = self.module;
-        module.op(inst) == Op::Load
-            && module
-                .pointer(module.operand(inst, 0))
-                .is_some_and(|pointer| {
-                    matches!(
-                        pointer.space,
-                        AddressSpace::Uniform | AddressSpace::PushConstant
-                    )
-                })
-    }
+fn loads_constant_memory(module: &Module, inst: InstId) -> bool {
+    module.op(inst) == Op::Load
+        && matches!(
+            module.space(module.operand(inst, 0)),
+            Some(AddressSpace::Uniform | AddressSpace::PushConstant)
+        )
+}
 
-    /// Whether the very next instruction only returns the result or puts it in a variable, so
-    /// that nothing else in the statement can be evaluated in the wrong order.
-    fn is_handed_over(&self, inst: InstId, user: InstId) -> bool {
-        let module = self.module;
-        module.next_inst(inst) == Some(user)
-            && match module.op(user) {
-                Op::Store => module.def_op(module.operand(user, 0)) == Some(Op::Var),
-                op => matches!(op, Op::Var | Op::Return),
-            }
-    }
+/// Whether the very next instruction only returns the result or puts it in a variable, so
+/// that nothing else in the statement can be evaluated in the wrong order.
+fn is_handed_over(module: &Module, inst: InstId, user: InstId) -> bool {
+    module.next_inst(inst) == Some(user)
+        && match module.op(user) {
+            Op::Store => module.def_op(module.operand(user, 0)) == Some(Op::Var),
+            op => matches!(op, Op::Var | Op::Return),
+        }
 }

@@ -88,7 +88,7 @@ pub(super) fn member_prefix(
         )
         .into());
     }
-    for modifier in modifiers(attributes).into_iter().flatten() {
+    for modifier in modifiers(attributes).iter().flatten() {
         p.code.push(modifier).push(" ");
     }
     Ok(())

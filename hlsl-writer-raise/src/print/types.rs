@@ -1,15 +1,16 @@
 //! The names of types.
 
 use orchil_core_ir::{
-    Dimension, Extent, Image, ImageUsage, Major, SamplerKind, Scalar, Type, TypeId, Vector,
+    Dimension, Extent, Image, ImageUsage, Major, SamplerKind, Scalar, Type, TypeId,
 };
 use orchil_core_transform::Error;
+use orchil_core_transform::text::Word;
 
 use super::{Printed, Printer, SpellingError, signature};
 use crate::dialect::{RAY_DESC_TYPE, Texel};
 
 /// An 8-bit integer is held in 32 bits, which a pass keeps within its range.
-pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
+pub(super) const fn scalar_name(scalar: Scalar) -> &'static str {
     match scalar {
         Scalar::Bool => "bool",
         Scalar::I8 | Scalar::I32 => "int",
@@ -23,6 +24,17 @@ pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
         Scalar::F64 => "double",
     }
 }
+
+/// The names of the scalars and vectors, in the order of their ids.
+static LANE_TYPES: [Word; Scalar::ALL.len() * 4] = {
+    let (mut names, mut index) = ([Word::new(&[]); _], 0);
+    while index < names.len() {
+        let width = ["", "2", "3", "4"][index % 4];
+        names[index] = Word::new(&[scalar_name(Scalar::ALL[index / 4]), width]);
+        index += 1;
+    }
+    names
+};
 
 fn cannot_hold(what: &str) -> SpellingError {
     Error::unsupported(what, "HLSL has no such type").into()
@@ -39,22 +51,11 @@ impl Printer<'_> {
     /// Prints the part of a type that goes before the name in a declaration.
     #[inline]
     pub(super) fn element_type(&mut self, ty: TypeId) -> Printed {
-        let Some(lanes) = ty.lanes() else {
+        let Some(name) = LANE_TYPES.get(ty.index().wrapping_sub(TypeId::BOOL.index())) else {
             return self.other_element_type(ty);
         };
-        self.lanes_type(lanes);
+        self.code.word(name);
         Ok(())
-    }
-
-    fn lanes_type(&mut self, Vector { scalar, width }: Vector) {
-        match scalar {
-            // Most values are floats, and a copy of known length needs no call.
-            Scalar::F32 => self.code.push(scalar_name(Scalar::F32)),
-            _ => self.code.push(scalar_name(scalar)),
-        };
-        if width > 1 {
-            self.code.index(width);
-        }
     }
 
     fn other_element_type(&mut self, ty: TypeId) -> Printed {

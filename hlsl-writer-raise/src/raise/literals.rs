@@ -10,30 +10,37 @@
 //! shl 1i, %n                            =>  shl (convert 1i), %n
 //! ```
 
-use orchil_core_ir::{Builder, InstId, Module, Op, Opcode, Position, Scalar, TypeId, ValueId};
+use orchil_core_ir::{Builder, Class, InstId, Module, Op, Position, Scalar, TypeId, Use, ValueId};
 use orchil_core_transform::Error;
 
 use crate::dialect::{BUFFER_MAX, BUFFER_MIN, core_function};
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
-    let is_out_of_range = |inst| next_excess(module, inst).is_some();
-    for inst in module.find_where(&[Opcode::Access, Opcode::Insert], is_out_of_range) {
-        clamp_indices(module, inst);
-    }
-    let (mut aggregates, mut typeless) = (Vec::new(), Vec::new());
-    let is_wanted = |ty: TypeId| is_typeless(ty) || ty.index() >= TypeId::PREDECLARED;
-    for constant in module
-        .values_of(is_wanted)
-        .filter(|&it| module.is_constant(it))
-    {
+    let (mut aggregates, mut typeless, mut excessive) = (Vec::new(), Vec::new(), Vec::new());
+    for &constant in module.constants() {
         let ty = module.ty(constant);
-        if is_typeless(ty) {
-            let users = module.uses(constant).map(|used| used.inst);
-            typeless.extend(users.filter_map(|user| Some((user, typeless_operand(module, user)?))));
-        } else if module.types.scalar(ty).is_none() {
+        if ty.index() >= TypeId::PREDECLARED {
             aggregates.push(constant);
         }
+        // An index of zero is always in range.
+        let may_exceed = Class::INTEGER.matches(ty, 1) && !module.is_zero(constant);
+        if !may_exceed && !is_typeless(ty) {
+            continue;
+        }
+        for Use { inst, .. } in module.uses(constant) {
+            match module.op(inst) {
+                Op::Access | Op::Insert if may_exceed && next_excess(module, inst).is_some() => {
+                    excessive.push(inst)
+                }
+                Op::Access | Op::Insert => {}
+                _ if is_typeless(ty) => {
+                    typeless.extend(typeless_operand(module, inst).map(|at| (inst, at)))
+                }
+                _ => {}
+            }
+        }
     }
+    (excessive.into_iter()).for_each(|inst| clamp_indices(module, inst));
     typeless.sort_unstable();
     typeless.dedup();
     for (inst, position) in typeless {
@@ -104,11 +111,9 @@ fn clamp_indices(module: &mut Module, inst: InstId) {
 }
 
 /// The first of the operands that decide an instruction's type, if they are all `int` literals.
-#[inline]
 fn typeless_operand(module: &Module, inst: InstId) -> Option<usize> {
     let operands = module.operands(inst);
     let deciding = match module.op(inst) {
-        Op::Access => return None,
         Op::Select => 1..3,
         Op::Shl | Op::Shr => 0..1,
         Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Rem | Op::And | Op::Or | Op::Xor => 0..2,

@@ -21,7 +21,9 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         let array = module.types.as_array(module.content_ty(var));
         array.is_some() && register_class(module, var).is_some()
     };
-    if !module.module_vars().any(|var| is_descriptor_array(&var)) {
+    if !module.may_have(InstFlags::NON_UNIFORM)
+        || !module.module_vars().any(|var| is_descriptor_array(&var))
+    {
         return Ok(());
     }
     let varies = varying_resources(module);

@@ -196,8 +196,9 @@ fn add(p: &mut Parser<'_>, target: Id, member: Option<u32>, decorated: Decorated
     if let Some(member) = member {
         return add_to_member(p, target, member, Remark::Decorated(decorated));
     }
-    if !p.is_decorated(target, decorated.decoration) {
-        let slot = p.ids.get_mut(target)?;
+    let slot = p.ids.get_mut(target)?;
+    let is_same = |earlier: Decorated| earlier.decoration == decorated.decoration;
+    if !p.annotations.own.iter(slot.decorations).any(is_same) {
         slot.flags |= instruction_flags(decorated);
         p.annotations.own.push(&mut slot.decorations, decorated);
     }

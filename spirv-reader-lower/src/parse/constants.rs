@@ -1,6 +1,8 @@
 //! Constants, specialization constants, and the extents that they give arrays and workgroups.
 
-use orchil_core_ir::{Extent, ExtentKey, Module, Op as Ir, Scalar, SideTable, TypeId, ValueId};
+use orchil_core_ir::{
+    Constant, Extent, ExtentKey, Module, Op as Ir, Scalar, SideTable, TypeId, ValueId,
+};
 use spirv::{BuiltIn, Decoration, Op};
 
 use super::words::{Id, Instruction};
@@ -19,13 +21,19 @@ pub(super) struct Constants {
 
 /// Constants share their parts, so a few instructions can stand for more than any text can hold.
 pub(super) fn check_uses(module: &Module) -> Result<()> {
-    let spelt = module.composite_constants().map(|value| {
-        let scalars = module.types.scalar_count(module.ty(value));
-        let uses = module.uses(value).count();
-        usize::try_from(scalars)
-            .unwrap_or(usize::MAX)
-            .saturating_mul(uses)
-    });
+    let is_composite = |&value: &_| matches!(module.constant(value), Some(Constant::Composite(_)));
+    let spelt = module
+        .constants()
+        .iter()
+        .copied()
+        .filter(is_composite)
+        .map(|value| {
+            let scalars = module.types.scalar_count(module.ty(value));
+            let uses = module.uses(value).count();
+            usize::try_from(scalars)
+                .unwrap_or(usize::MAX)
+                .saturating_mul(uses)
+        });
     Limit::ConstantUses.check(spelt.fold(0, usize::saturating_add))
 }
 

@@ -25,9 +25,6 @@ impl Node {
     }
 }
 
-/// About how many words a block takes, to size the graph.
-const WORDS_PER_BLOCK: usize = 24;
-
 /// A list with about one item for each block. Most functions have few.
 pub(super) type PerNode<T> = SmallVec<[T; 16]>;
 
@@ -133,7 +130,6 @@ impl FlowGraph {
         self.labels.clear();
         self.headers.clear();
         self.targets.clear();
-        self.blocks.reserve(range.len() / WORDS_PER_BLOCK);
 
         let mut offset = range.start;
         while offset < range.end {

@@ -4,7 +4,6 @@
 //! matrix lies in it. So a function takes its parameter types from the arguments of a call, and is
 //! read once for each signature that calls give it.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 
 use orchil_core_ir::{FunctionId, Name, Op as Ir, TypeId};
@@ -33,8 +32,8 @@ type Signature = SmallVec<[TypeId; 8]>;
 pub(super) struct Functions {
     sources: SmallVec<[Source; 4]>,
     instances: FxHashMap<(Id, Signature), FunctionId>,
-    /// Functions whose bodies are still to be read, and where those are.
-    unread: VecDeque<(FunctionId, Range<Offset>)>,
+    /// The functions of the IR so far, and where their bodies are.
+    instantiated: SmallVec<[(FunctionId, Range<Offset>); 4]>,
 }
 
 impl Functions {
@@ -109,7 +108,7 @@ pub(super) fn instantiate(p: &mut Parser<'_>, id: Id, signature: &[TypeId]) -> R
     for &ty in signature {
         p.b.module.add_param(function, ty);
     }
-    p.functions.unread.push_back((function, content));
+    p.functions.instantiated.push((function, content));
     Ok(function)
 }
 
@@ -160,7 +159,9 @@ pub(super) fn return_value(p: &mut Parser<'_>, instruction: &mut Instruction<'_>
 /// Reads the bodies of the entry points, and of all that they call.
 pub(super) fn read_reached(p: &mut Parser<'_>) -> Result<()> {
     let mut graph = FlowGraph::default();
-    while let Some((function, content)) = p.functions.unread.pop_front() {
+    let mut next = 0;
+    while let Some((function, content)) = p.functions.instantiated.get(next).cloned() {
+        next += 1;
         let start = content.start;
         read_body(p, &mut graph, function, content).map_err(|error| error.at_offset(start))?;
     }

@@ -140,8 +140,9 @@ impl Parser<'_> {
     pub(super) fn copy_of_name(&mut self, id: Id) -> Result<Option<Name>> {
         const BYTES_PER_STEP: usize = 64;
         let name = self.name(id);
-        self.budget
-            .spend(name.as_ref().map_or(0, |name| name.len() / BYTES_PER_STEP))?;
+        if let Some(name) = name.as_ref().filter(|name| name.is_heap_allocated()) {
+            self.budget.spend(name.len() / BYTES_PER_STEP)?;
+        }
         Ok(name)
     }
 

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::limits::Limit;
 
 /// Most modules have fewer blocks than this.
-const USUAL_BLOCKS: usize = 256;
+const USUAL_BLOCKS: usize = 64;
 
 /// Which of a block's values the builder's position sees.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -36,7 +36,7 @@ pub(super) struct DeclaredStruct {
 }
 
 #[derive(Default)]
-pub(super) struct Structs(Vec<DeclaredStruct>);
+pub(super) struct Structs(SmallVec<[DeclaredStruct; 4]>);
 
 impl std::ops::Index<StructIndex> for Structs {
     type Output = DeclaredStruct;

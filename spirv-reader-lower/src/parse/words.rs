@@ -255,13 +255,16 @@ impl<'a> Instruction<'a> {
     /// Takes a string. Bytes that are not UTF-8 become replacement characters.
     #[inline]
     pub(super) fn string(&mut self) -> Result<Cow<'a, str>> {
-        let last = self.operands.iter().position(|word| word.contains(&0));
-        let (words, rest) = (self.operands).split_at(last.ok_or_else(missing_operand)? + 1);
+        // The lowest of these bits marks the first byte of a word that is zero.
+        let zeros = |word: &Word| {
+            let word = u32::from_le_bytes(*word);
+            word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080
+        };
+        let last = self.operands.iter().position(|word| zeros(word) != 0);
+        let last = last.ok_or_else(missing_operand)?;
+        let (words, rest) = self.operands.split_at(last + 1);
         self.operands = rest;
-        let tail = words
-            .last()
-            .and_then(|word| word.iter().position(|&byte| byte == 0));
-        let length = (words.len() - 1) * WORD_BYTES + tail.unwrap_or(0);
+        let length = last * WORD_BYTES + zeros(&words[last]).trailing_zeros() as usize / 8;
         Ok(String::from_utf8_lossy(&words.as_flattened()[..length]))
     }
 

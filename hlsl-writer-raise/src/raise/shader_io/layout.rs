@@ -84,14 +84,20 @@ impl Layout {
 
     /// The fields of a group.
     pub(super) fn range(&self, group: Group) -> Range<usize> {
-        let start = self.fields.partition_point(|field| field.group < group);
-        start..self.fields.partition_point(|field| field.group <= group)
+        let start = self
+            .fields
+            .iter()
+            .take_while(|field| field.group != group)
+            .count();
+        let own = self.fields[start..].iter();
+        start..start + own.take_while(|field| field.group == group).count()
     }
 
     /// The index of a field within its group.
     pub(super) fn member(&self, field: usize) -> u32 {
         let group = self.fields[field].group;
-        (field - self.fields.partition_point(|other| other.group < group)) as u32
+        let earlier = self.fields[..field].iter().rev();
+        earlier.take_while(|other| other.group == group).count() as u32
     }
 
     /// The fields of a builtin. Only clip and cull distances have more than one.

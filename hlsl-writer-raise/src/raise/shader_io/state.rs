@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use super::fields::Chooser;
 use super::layout::{Group, Layout};
 use super::parameters::{Role, parameter};
-use super::values::Piece;
+use super::values::Pieces;
 use super::{fragment, hull};
 use crate::Options;
 use crate::dialect::{self, call, perform, signature};
@@ -25,9 +25,9 @@ pub(super) struct State<'s> {
     pub(super) input_layout: Layout,
     pub(super) output_layout: Layout,
     /// One for each parameter.
-    roles: Vec<Role>,
+    roles: SmallVec<[Role; 2]>,
     /// The outputs that are set, but not yet returned or emitted.
-    pieces: Vec<Piece>,
+    pieces: Pieces,
 }
 
 impl<'s> State<'s> {
@@ -39,8 +39,8 @@ impl<'s> State<'s> {
             outputs: Vec::new(),
             input_layout: Layout::default(),
             output_layout: Layout::default(),
-            roles: Vec::new(),
-            pieces: Vec::new(),
+            roles: SmallVec::new(),
+            pieces: Pieces::new(),
         }
     }
 
@@ -137,9 +137,11 @@ impl ShaderIoBackendState for State<'_> {
             fragment::settle_inputs(entry, &self.inputs, &mut self.input_layout)?;
         }
 
-        let (roles, parameters) = self.parameters(types)?.into_iter().unzip();
-        self.roles = roles;
-        Ok(parameters)
+        let parameters = self.parameters(types)?;
+        parameters
+            .iter()
+            .for_each(|&(role, _)| self.roles.push(role));
+        Ok(parameters.into_iter().map(|(_, it)| it).collect())
     }
 
     fn finalize_outputs(&mut self, b: &mut Builder<'_>) -> Result<Option<Returned>, Error> {

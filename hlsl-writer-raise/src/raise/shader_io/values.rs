@@ -22,6 +22,8 @@ pub(super) struct Piece {
     pub(super) value: ValueId,
 }
 
+pub(super) type Pieces = SmallVec<[Piece; 8]>;
+
 impl Layout {
     /// The value of an input, for one vertex. Whatever has no field is zero.
     pub(super) fn read(&self, b: &mut Builder<'_>, io: &Io, fetch: Fetch<'_>) -> ValueId {
@@ -84,13 +86,7 @@ impl Layout {
     }
 
     /// The pieces of an output. Whatever has no field is dropped.
-    pub(super) fn split(
-        &self,
-        b: &mut Builder<'_>,
-        io: &Io,
-        value: ValueId,
-        pieces: &mut Vec<Piece>,
-    ) {
+    pub(super) fn split(&self, b: &mut Builder<'_>, io: &Io, value: ValueId, pieces: &mut Pieces) {
         if let Some(builtin) = io.attributes.builtin {
             return self.split_builtin(b, builtin, value, pieces);
         }
@@ -123,7 +119,7 @@ impl Layout {
         b: &mut Builder<'_>,
         builtin: Builtin,
         whole: ValueId,
-        pieces: &mut Vec<Piece>,
+        pieces: &mut Pieces,
     ) {
         let mut next = 0;
         for field in self.of_builtin(builtin) {
