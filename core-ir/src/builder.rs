@@ -199,6 +199,24 @@ impl<'m> Builder<'m> {
         result.unwrap_or_else(|| self.module.add_result(inst, ty))
     }
 
+    /// Does what [`typed`](Self::typed) does, in the way that is quickest for a reader.
+    #[inline(always)]
+    pub fn append<const N: usize>(
+        &mut self,
+        op: Op,
+        ty: TypeId,
+        operands: [ValueId; N],
+    ) -> ValueId {
+        let is_plain = self.flags.is_empty()
+            && ty != TypeId::VOID
+            && !op.code().has_immediate()
+            && !op.is_construct();
+        match self.position {
+            Position::End(block) if is_plain => self.module.append_plain(block, &op, ty, operands),
+            _ => self.typed(op, ty, &operands),
+        }
+    }
+
     /// Inserts an instruction with a result of the type that its operands give.
     #[inline(never)]
     pub fn op(&mut self, op: Op, operands: &[ValueId]) -> ValueId {

@@ -166,7 +166,10 @@ impl<K: Id, V> Index<K> for SideTable<K, V> {
 
     #[inline]
     fn index(&self, key: K) -> &V {
-        self.entries.get(key.index()).unwrap_or(&self.default)
+        self.entries.get(key.index()).unwrap_or_else(|| {
+            std::hint::cold_path();
+            &self.default
+        })
     }
 }
 

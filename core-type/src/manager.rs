@@ -3,8 +3,8 @@
 use std::ops::Index;
 use std::sync::{Arc, LazyLock};
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::entry::{Entry, Parts};
 use crate::{
@@ -31,7 +31,9 @@ pub struct Types {
     /// For each predeclared type, what [`Entry::pointer`] is for the others.
     pointers: [Option<TypeId>; TypeId::PREDECLARED],
     interned: SmallMap<Type, TypeId>,
-    structs: IndexMap<Arc<Struct>, TypeId, FxBuildHasher>,
+    /// By [`StructId`]. The first few are searched one by one, and the others are hashed.
+    structs: SmallVec<[(Arc<Struct>, TypeId); LISTED_STRUCTS]>,
+    later_structs: FxHashMap<Arc<Struct>, TypeId>,
     /// One bit for each address space that some pointer type leads into.
     spaces: u32,
     /// Which scalars some array, struct, pointer or image holds.
@@ -45,6 +47,8 @@ static PREDECLARED: LazyLock<[Entry; TypeId::PREDECLARED]> = LazyLock::new(|| {
 
 /// Most shaders declare fewer types than this.
 const USUAL_DECLARED: usize = 40;
+
+const LISTED_STRUCTS: usize = 12;
 
 #[inline]
 fn declared_id(ty: TypeId) -> DeclaredId {
@@ -71,8 +75,7 @@ impl Index<StructId> for Types {
 
     #[inline]
     fn index(&self, id: StructId) -> &Arc<Struct> {
-        let found = self.structs.get_index(id.index());
-        found.expect("the id is of this manager").0
+        &self.structs[id.index()].0
     }
 }
 
@@ -84,7 +87,8 @@ impl Types {
             declared: Arena::with_capacity(USUAL_DECLARED),
             pointers: [None; _],
             interned: SmallMap::default(),
-            structs: IndexMap::default(),
+            structs: SmallVec::new(),
+            later_structs: FxHashMap::default(),
             spaces: 0,
             held_scalars: [false; _],
         }
@@ -116,7 +120,7 @@ impl Types {
                 TypeId::matrix(matrix.scalar, matrix.columns, matrix.rows)
             }
             Type::Pointer(pointer) => self.intern_pointer(pointer),
-            Type::Struct(id) => self.structs[id.index()],
+            Type::Struct(id) => self.structs[id.index()].1,
             _ => self.intern_hashed(ty),
         }
     }
@@ -195,15 +199,19 @@ impl Types {
 
     /// A struct.
     pub fn structure(&mut self, name: Option<Name>, members: Vec<Member>) -> TypeId {
-        if self.structs.is_empty() {
-            self.structs.reserve(14);
+        let new = Struct { name, members };
+        let index = self.structs.len();
+        let mut listed = self.structs.iter().take(LISTED_STRUCTS);
+        let known = listed.find(|(known, _)| **known == new).map(|(_, id)| id);
+        if let Some(&id) = known.or_else(|| self.later_structs.get(&new)) {
+            return id;
         }
-        let index = match self.structs.entry(Arc::new(Struct { name, members })) {
-            indexmap::map::Entry::Occupied(known) => return *known.get(),
-            new => new.insert_entry(TypeId::VOID).index(),
-        };
+        self.structs.push((Arc::new(new), TypeId::VOID));
         let id = self.declare(Type::Struct(StructId::at(index)));
-        self.structs[index] = id;
+        self.structs[index].1 = id;
+        if index >= LISTED_STRUCTS {
+            self.later_structs.insert(self.structs[index].0.clone(), id);
+        }
         id
     }
 

@@ -121,7 +121,7 @@ pub struct Struct {
 }
 
 /// One member of a struct.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Member {
     /// The name in the source.
     pub name: Option<Name>,
@@ -129,15 +129,6 @@ pub struct Member {
     pub ty: TypeId,
     /// Bytes from the start of the struct, in a buffer.
     pub offset: Option<u32>,
-}
-
-// Hashing is most of the cost of interning a struct, and this takes half the steps of the derived one.
-impl Hash for Member {
-    #[inline]
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64((self.ty.index() as u64) << 32 | u64::from(self.offset.unwrap_or(0)));
-        state.write(self.name.as_deref().unwrap_or("").as_bytes());
-    }
 }
 
 impl Member {

@@ -68,8 +68,8 @@ impl TypeId {
     /// The scalar that this type is.
     #[inline]
     pub const fn as_scalar(self) -> Option<Scalar> {
-        match self.lanes() {
-            Some(Vector { scalar, width: 1 }) => Some(scalar),
+        match self.index() {
+            index @ ..FIRST_MATRIX if index % 4 == 1 => Some(Scalar::ALL[index / 4]),
             _ => None,
         }
     }

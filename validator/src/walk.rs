@@ -144,6 +144,7 @@ impl Walk<'_> {
     fn is_ordinary(&self, module: &Module, inst: InstId) -> bool {
         let is_free = match module.op(inst).code() {
             Opcode::Load | Opcode::Store => !self.has_texel_pointers,
+            Opcode::Var => variables::is_plain_local(&module.types, module.result_ty(inst)),
             opcode => stands_anywhere(opcode),
         };
         let is_visible = |&operand: &ValueId| {

@@ -56,8 +56,6 @@ fn sort_uses(uses: &mut [Use]) {
 
 #[derive(Clone, Debug)]
 pub(super) struct OperandPool {
-    /// How many slots have been given out. Blank ones follow, so that taking some needs one check.
-    len: usize,
     values: Vec<ValueId>,
     links: Vec<Link>,
 }
@@ -65,34 +63,9 @@ pub(super) struct OperandPool {
 impl OperandPool {
     pub(super) fn with_capacity(slots: usize) -> Self {
         Self {
-            len: 0,
             values: Vec::with_capacity(slots),
             links: Vec::with_capacity(slots),
         }
-    }
-
-    /// Gives out more slots.
-    #[inline]
-    fn take(&mut self, count: usize) -> std::ops::Range<usize> {
-        let start = self.len;
-        self.len += count;
-        if self.len > self.links.len() {
-            self.add_blanks();
-        }
-        start..self.len
-    }
-
-    #[cold]
-    fn add_blanks(&mut self) {
-        const BLANKS: usize = 64;
-        let blank = Link {
-            user: InstId::at(0),
-            index: u32::MAX,
-            previous: None,
-            next: None,
-        };
-        self.values.resize(self.len + BLANKS, ValueId::at(0));
-        self.links.resize(self.len + BLANKS, blank);
     }
 }
 
@@ -114,7 +87,7 @@ impl Module {
     /// How many operands have been stored, replaced ones included.
     #[inline]
     pub fn operand_count(&self) -> usize {
-        self.operands.len
+        self.operands.values.len()
     }
 
     #[inline]
@@ -146,29 +119,27 @@ impl Module {
     #[inline]
     pub(super) fn next_span(&self, len: usize) -> Span {
         Span {
-            start: self.operands.len as u32,
+            start: self.operands.links.len() as u32,
             len: len as u32,
         }
     }
 
     #[inline(always)]
     pub(super) fn append_slots(&mut self, user: InstId, operands: &[ValueId]) {
-        let slots = self.operands.take(operands.len());
-        let links = &mut self.operands.links[..slots.end];
-        let values = &mut self.operands.values[slots.clone()];
-        for (index, (&value, held)) in operands.iter().zip(values).enumerate() {
-            let (slot, id) = (slots.start + index, SlotId::at(slots.start + index));
+        let pool = &mut self.operands;
+        for (index, &value) in (0..).zip(operands) {
+            let id = SlotId::at(pool.links.len());
             let next = self.values[value].first_use.replace(id);
-            if let Some(next) = next.and_then(|next| links.get_mut(next.index())) {
+            if let Some(next) = next.and_then(|next| pool.links.get_mut(next.index())) {
                 next.previous = Some(id);
             }
-            *held = value;
-            links[slot] = Link {
+            pool.links.push(Link {
                 user,
-                index: index as u32,
+                index,
                 previous: None,
                 next,
-            };
+            });
+            pool.values.push(value);
         }
     }
 
@@ -245,7 +216,7 @@ impl Module {
             self.link(slots.end, value);
             return;
         }
-        let is_last = slots.end == self.operands.len;
+        let is_last = slots.end == self.operands.links.len();
         if !is_last {
             let operands = self.operands_vec(inst);
             self.clear_operands(inst);
@@ -253,10 +224,15 @@ impl Module {
         }
         // Spare slots name their instruction, but are in no use-list.
         let spares = if is_last { 0 } else { slots.len().max(3) };
-        let added = self.operands.take(1 + spares);
-        let end = added.start;
-        for (index, link) in (slots.len() as u32..).zip(&mut self.operands.links[added]) {
-            (link.user, link.index) = (inst, index);
+        let end = self.operands.links.len();
+        for index in slots.len()..=slots.len() + spares {
+            self.operands.values.push(value);
+            self.operands.links.push(Link {
+                user: inst,
+                index: index as u32,
+                previous: None,
+                next: None,
+            });
         }
         self.insts[inst].operands.len += 1;
         self.link(end, value);

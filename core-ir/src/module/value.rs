@@ -81,12 +81,14 @@ impl Module {
     /// The results that nothing uses, by their instructions, oldest first.
     #[inline]
     pub fn unused_results(&self) -> impl Iterator<Item = InstId> + '_ {
-        self.values
+        let unused = self
+            .values
             .iter()
-            .filter_map(|(_, data)| match data.origin {
-                Origin::Result(inst) if data.first_use.is_none() => Some(inst),
-                _ => None,
-            })
+            .filter(|(_, data)| data.first_use.is_none());
+        unused.filter_map(|(_, data)| match data.origin {
+            Origin::Result(inst) => Some(inst),
+            _ => None,
+        })
     }
 
     /// The values whose type passes a test, oldest first, leaving out dead ones and unused constants.

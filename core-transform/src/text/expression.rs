@@ -72,7 +72,10 @@ fn operation<'m, S: Syntax<'m>>(
             } else {
                 left_least
             };
-            let [left, right] = without_splat(s.code(), operator, [left, right]);
+            let [left, right] = match s.code().module.result_ty(inst).as_scalar() {
+                Some(_) => [left, right],
+                None => without_splat(s.code(), operator, [left, right]),
+            };
             s.operand(left, chained)?;
             operator.write_infix(s.code());
             s.operand(right, right_least)?;
@@ -100,7 +103,6 @@ fn repeated_scalar(code: &Code<'_>, vector: ValueId) -> Option<ValueId> {
 }
 
 /// Arithmetic applies a scalar to each component of a vector, so one splat need not be spelt.
-#[inline]
 fn without_splat(code: &Code<'_>, operator: Operator, operands: [ValueId; 2]) -> [ValueId; 2] {
     let [left, right] = operands;
     let is_arithmetic = matches!(operator.precedence, Precedence::Sum | Precedence::Product);

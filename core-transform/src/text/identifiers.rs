@@ -12,6 +12,9 @@ use rustc_hash::FxHasher;
 /// Longer names are cut, since some compilers limit identifiers.
 const MAX_LENGTH: usize = 200;
 
+/// Nearly all identifiers fit in this many bytes.
+const PADDED: usize = 32;
+
 /// Most shaders have fewer identifiers than this.
 const USUAL_COUNT: usize = 56;
 
@@ -223,9 +226,10 @@ impl Registry {
 
     /// A short identifier, and whatever follows it.
     #[inline]
-    pub(super) fn padded(&self, identifier: Identifier) -> Option<&[u8; 32]> {
-        let padded = self.text.get(identifier.start as usize..)?.first_chunk()?;
-        (identifier.len() <= padded.len()).then_some(padded)
+    pub(super) fn padded(&self, identifier: Identifier) -> Option<&[u8; PADDED]> {
+        let start = identifier.start as usize;
+        let padded = self.text.get(start..start + PADDED)?.as_array()?;
+        (identifier.len() <= PADDED).then_some(padded)
     }
 
     #[inline]

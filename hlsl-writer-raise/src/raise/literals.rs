@@ -87,7 +87,7 @@ struct Excess {
     count: u32,
 }
 
-#[inline]
+#[inline(always)]
 fn next_excess(module: &Module, inst: InstId) -> Option<Excess> {
     let first = if module.op(inst) == Op::Insert { 2 } else { 1 };
     let operands = module.operands(inst);
@@ -103,6 +103,7 @@ fn next_excess(module: &Module, inst: InstId) -> Option<Excess> {
     None
 }
 
+#[cold]
 fn clamp_indices(module: &mut Module, inst: InstId) {
     while let Some(Excess { position, count }) = next_excess(module, inst) {
         let last = module.splat_bits(TypeId::U32, (count - 1).into());

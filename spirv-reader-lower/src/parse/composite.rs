@@ -75,7 +75,7 @@ pub(super) fn extract(
     {
         // Nearly always one component of a computed vector.
         let operands = [p.value(composite)?, p.b.value(index)];
-        return Ok(p.b.typed(Ir::Access, ty, &operands));
+        return Ok(p.b.append(Ir::Access, ty, operands));
     }
     extract_path(p, ty, base, instruction)
 }

@@ -5,11 +5,11 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use spirv::Op;
 
 use super::Parser;
+use super::landmarks::WideIntegers;
 use super::words::{Id, Instruction, Offset};
 use crate::error::{Error, Result};
 
@@ -69,35 +69,6 @@ struct Incoming {
     value: Id,
 }
 
-/// The ids whose type is a 64-bit integer. The literals of a switch on one take two words.
-#[derive(Default)]
-pub(super) struct WideIntegers {
-    types: FxHashSet<u32>,
-    values: FxHashSet<u32>,
-}
-
-impl WideIntegers {
-    #[inline(always)]
-    pub(super) fn note(&mut self, instruction: &Instruction<'_>) {
-        if instruction.op == Op::TypeInt || !self.types.is_empty() {
-            self.record(*instruction);
-        }
-    }
-
-    #[inline(never)]
-    fn record(&mut self, instruction: Instruction<'_>) {
-        match (instruction.op, instruction.peek(0), instruction.peek(1)) {
-            (Op::TypeInt, Some(id), Some(64)) => self.types.insert(id),
-            (_, Some(ty), Some(id)) => self.types.contains(&ty) && self.values.insert(id),
-            _ => false,
-        };
-    }
-
-    pub(super) fn contains(&self, id: Id) -> bool {
-        self.values.contains(&id.0)
-    }
-}
-
 /// The graph of the function that was scanned last. Its storage is used again for the next.
 #[derive(Default)]
 pub(super) struct FlowGraph {
@@ -131,12 +102,15 @@ impl FlowGraph {
         self.headers.clear();
         self.targets.clear();
 
+        let mut landmarks = p.landmarks.from(range.start);
         let mut offset = range.start;
         while offset < range.end {
             let mut instruction = p.words.instruction(offset)?;
             offset = instruction.next();
             match instruction.op {
-                Op::Label => offset = self.scan_block(p, instruction.id()?, offset)?,
+                Op::Label => {
+                    offset = self.scan_block(p, &mut landmarks, instruction.id()?, offset)?
+                }
                 Op::Line | Op::NoLine | Op::Nop | Op::ExtInst => {}
                 _ => {
                     let error = Error::invalid("an instruction is outside any block");
@@ -153,13 +127,25 @@ impl FlowGraph {
     }
 
     /// Scans one block, and returns the offset after its terminator.
-    fn scan_block(&mut self, p: &mut Parser<'_>, label: Id, start: Offset) -> Result<Offset> {
+    fn scan_block(
+        &mut self,
+        p: &Parser<'_>,
+        landmarks: &mut &[Offset],
+        label: Id,
+        start: Offset,
+    ) -> Result<Offset> {
         let node = Node(self.blocks.len() as u32);
         let (first_phi, first_target) = (self.phis.len(), self.targets.len());
         let (mut header, mut control) = (Header::None, 0);
         let mut offset = start;
         let mut instruction = loop {
-            let mut instruction = next_in_graph(p, offset)?;
+            // The end of the function is one, so they do not run out.
+            while landmarks.first().is_some_and(|&first| first < offset) {
+                landmarks.split_off_first();
+            }
+            let mut instruction = p
+                .words
+                .instruction(landmarks.first().copied().unwrap_or(p.words.end()))?;
             offset = instruction.next();
             match instruction.op {
                 Op::Phi => self.scan_phi(node, instruction),
@@ -285,29 +271,6 @@ impl FlowGraph {
     }
 }
 
-/// The first instruction from `offset` on that the graph has a use for.
-#[inline(never)]
-fn next_in_graph<'a>(p: &mut Parser<'a>, mut offset: Offset) -> Result<Instruction<'a>> {
-    let words = p.words;
-    loop {
-        if p.wide_integers.types.is_empty() {
-            offset = words.skip_core(offset, |op| !is_in_graph(op));
-        }
-        let instruction = words.instruction(offset)?;
-        p.wide_integers.note(&instruction);
-        if is_in_graph(instruction.op) {
-            return Ok(instruction);
-        }
-        offset = instruction.next();
-    }
-}
-
-#[inline]
-fn is_in_graph(op: Op) -> bool {
-    let is_boundary = matches!(op, Op::Label | Op::FunctionEnd) || is_terminator(op);
-    is_boundary || matches!(op, Op::Phi | Op::SelectionMerge | Op::LoopMerge)
-}
-
 fn scan_merge(instruction: &mut Instruction<'_>) -> Result<Header<Id>> {
     let merge = instruction.id()?;
     Ok(match instruction.op {
@@ -317,21 +280,4 @@ fn scan_merge(instruction: &mut Instruction<'_>) -> Result<Header<Id>> {
         },
         _ => Header::Selection { merge },
     })
-}
-
-fn is_terminator(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Branch
-            | Op::BranchConditional
-            | Op::Switch
-            | Op::Return
-            | Op::ReturnValue
-            | Op::Kill
-            | Op::TerminateInvocation
-            | Op::Unreachable
-            | Op::IgnoreIntersectionKHR
-            | Op::TerminateRayKHR
-            | Op::EmitMeshTasksEXT
-    )
 }

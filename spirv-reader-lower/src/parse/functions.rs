@@ -71,7 +71,9 @@ fn index_one(p: &mut Parser<'_>, mut instruction: Instruction<'_>) -> Result<Off
         _ => return Err(Error::invalid("a declaration follows a function")),
     }
     let (return_type, id) = (instruction.id()?, instruction.id()?);
-    let end = p.words.find(Op::FunctionEnd, start)?;
+    let end = p
+        .landmarks
+        .note_function(p.words, &mut p.wide_integers, start)?;
     p.ids
         .define(id, Meaning::Function(p.functions.sources.len() as u32))?;
     p.functions.sources.push(Source {
@@ -197,7 +199,7 @@ fn bind_parameters(p: &mut Parser<'_>, function: FunctionId, mut offset: Offset)
     loop {
         let mut instruction = p.words.instruction(offset)?;
         let next = instruction.next();
-        p.wide_integers.note(&instruction);
+
         match instruction.op {
             Op::FunctionParameter => {
                 let (ty, id) = (instruction.id()?, instruction.id()?);

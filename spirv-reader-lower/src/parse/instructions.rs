@@ -51,6 +51,7 @@ use Form::{Atomic, Cast, Convert, Custom, Negated, Plain, RayQuery, Scan, Subgro
 
 /// How any instruction is read.
 #[derive(Clone, Copy)]
+#[repr(u8)]
 enum Row {
     Value(Form),
     /// The op takes the operands as for [`Form::Cast`], and has no result.
@@ -405,7 +406,7 @@ fn read(p: &mut Parser<'_>, row: &Row, instruction: &mut Instruction<'_>) -> Res
     match *row {
         Row::Value(ref form) => {
             let [ty, id] = instruction.take_ids()?;
-            p.b.flags = p.ids.get(id).flags;
+            p.b.flags = p.ids.get_mut(id)?.flags;
             let value_type = p.value_type(ty)?;
             let value = read_common_value(p, form, value_type, instruction)?;
             match value_type {
@@ -439,7 +440,7 @@ fn read_common_value(
         Plain(op) if instruction.operands.len() == 2 => {
             let [left, right] = instruction.take_ids()?;
             let operands = [p.value(left)?, p.value(right)?];
-            Ok(p.b.typed(op, ty, &operands))
+            Ok(p.b.append(op, ty, operands))
         }
         Custom(reader) => reader(p, ty, instruction),
         _ => read_value(p, *form, ty, instruction),

@@ -20,7 +20,7 @@ pub(super) fn load(
         p.b.flags |= InstFlags::VOLATILE;
     }
     let value = match p.b.module.types.is_data(ty) {
-        true => p.b.typed(Ir::Load, ty, &[pointer]),
+        true => p.b.append(Ir::Load, ty, [pointer]),
         // A variable that holds a handle has been replaced by the handle.
         false if p.b.module.pointer(pointer).is_none() => pointer,
         false => p.infer(Ir::Load, &[pointer])?,

@@ -19,6 +19,7 @@ mod ids;
 mod image;
 mod instructions;
 mod joins;
+mod landmarks;
 mod listed_outputs;
 mod locate;
 mod memory;
@@ -76,7 +77,8 @@ struct Parser<'a> {
     functions: functions::Functions,
     qualifiers: qualifiers::Qualifiers,
     scope: scope::Scope,
-    wide_integers: flow_graph::WideIntegers,
+    landmarks: landmarks::Landmarks,
+    wide_integers: landmarks::WideIntegers,
     budget: Budget,
 }
 
@@ -95,7 +97,8 @@ impl<'a> Parser<'a> {
             functions: functions::Functions::default(),
             qualifiers: qualifiers::Qualifiers::default(),
             scope: scope::Scope::new(root),
-            wide_integers: flow_graph::WideIntegers::default(),
+            landmarks: landmarks::Landmarks::default(),
+            wide_integers: landmarks::WideIntegers::default(),
             budget: Budget::default(),
         }
     }

@@ -121,20 +121,15 @@ impl<'a> Words<'a> {
         })
     }
 
-    /// The first instruction with this opcode from `offset` on. Those before it are not decoded.
-    #[inline(never)]
-    pub(super) fn find(&self, op: Op, offset: Offset) -> Result<Instruction<'_>> {
-        self.instruction(self.skip(offset, |opcode| opcode != op as u32))
+    /// Where the instruction after the one at `offset` starts, whatever its opcode.
+    pub(super) fn step(&self, offset: Offset) -> Option<Offset> {
+        let (length, _) = self.head(offset)?;
+        Some(offset + length).filter(|&next| length != 0 && next <= self.end())
     }
 
-    /// Steps over core instructions whose opcode passes the test, without decoding them.
+    /// Steps over instructions whose opcode passes the test, without decoding them.
     #[inline]
-    pub(super) fn skip_core(&self, offset: Offset, test: impl Fn(Op) -> bool) -> Offset {
-        self.skip(offset, |opcode| self.core_opcode(opcode).is_some_and(&test))
-    }
-
-    #[inline(always)]
-    fn skip(&self, mut offset: Offset, test: impl Fn(u32) -> bool) -> Offset {
+    pub(super) fn skip(&self, mut offset: Offset, test: impl Fn(u32) -> bool) -> Offset {
         while let Some((length @ 1.., opcode)) = self.head(offset)
             && test(opcode)
         {
