@@ -11,19 +11,28 @@
 //! GLSL compilers pass every argument through a variable, and this undoes that. It relies on
 //! [`specialize_pointers`](crate::specialize_pointers): no other parameter can write the same place.
 
-use orchil_core_ir::{AddressSpace, Builder, InstId, Module, Op, TypeId, ValueId};
+use orchil_core_ir::{
+    AddressSpace, Builder, FunctionId, Functions, InstId, Module, Op, TypeId, ValueId,
+};
 
 use crate::Error;
 
 /// Turns read-only pointers to function variables into values.
 pub fn pass_by_value(module: &mut Module) -> Result<(), Error> {
     let is_local = |&param: &ValueId| module.space(param) == Some(AddressSpace::Function);
-    if !(module.functions()).any(|function| module.params(function).iter().any(is_local)) {
+    // An entry point's signature is the pipeline's business.
+    let is_candidate = |&function: &FunctionId| {
+        module[function].entry_point.is_none() && module.params(function).iter().any(is_local)
+    };
+    if !module.functions().any(|function| is_candidate(&function)) {
         return Ok(());
     }
-    let mut readers = Vec::new();
     // Callees come first, so that a pointer that is only handed on has become a load by then.
-    for function in module.callees_first() {
+    let candidates: Functions = (module.callees_first().into_iter())
+        .filter(is_candidate)
+        .collect();
+    let mut readers = Vec::new();
+    for function in candidates {
         let calls = module.calls(function);
         for index in 0..module.params(function).len() {
             let param = module.params(function)[index];
