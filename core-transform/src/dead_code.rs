@@ -22,7 +22,7 @@ type Stores = SmallVec<[InstId; 16]>;
 /// entry points keeps all its functions.
 pub fn dead_code(module: &mut Module) -> Result<(), Error> {
     remove_unreached_functions(module);
-    let mut pending = module.find_codes(&[Opcode::Var]);
+    let mut pending = module.find_where(&[Opcode::Var], |var| may_be_unread(module, var));
     module.unused_results().for_each(|inst| pending.push(inst));
     let mut stores = Stores::new();
     let mut emptied = Vec::new();
@@ -113,6 +113,14 @@ fn remove(
 fn is_own(module: &Module, var: InstId) -> bool {
     let pointer = module.types.as_pointer(module.result_ty(var));
     pointer.is_some_and(|it| matches!(it.space, AddressSpace::Function | AddressSpace::Private))
+}
+
+/// Whether a variable is local or private, and its latest use is no load. A load that is removed
+/// brings the variable up again.
+#[inline]
+fn may_be_unread(module: &Module, var: InstId) -> bool {
+    let latest = module.result(var).and_then(|it| module.uses(it).next());
+    is_own(module, var) && latest.is_some_and(|user| module.op(user.inst) != Op::Load)
 }
 
 /// Fills `stores` with all stores to a variable, if nothing else reaches it.

@@ -71,7 +71,7 @@ impl<'m> TypeChecker<'m> {
     /// Whether a type is known to pass [`value`](Self::value).
     #[inline]
     pub(crate) fn is_known(&self, ty: TypeId) -> bool {
-        is_numeric(ty) || self.passed[ty].value
+        is_numeric(ty) | self.passed[ty].value
     }
 
     /// The type of a result or of a function's parameter.

@@ -41,6 +41,12 @@ pub(crate) fn check(module: &Module) -> Checked<Findings> {
         stages: Stages::ALL,
         has_texel_pointers: module.has(Opcode::TexelPointer),
     };
+    let numeric = module
+        .constants()
+        .iter()
+        .copied()
+        .filter(|&it| is_numeric(module.ty(it)));
+    walk.scopes.define_all(numeric, Scope::MODULE);
     for inst in module.insts(module.root()) {
         walk.root_inst(inst).map_err(|fault| fault.at(inst))?;
     }
@@ -147,13 +153,12 @@ impl Walk<'_> {
             Opcode::Var => variables::is_plain_local(&module.types, module.result_ty(inst)),
             opcode => stands_anywhere(opcode),
         };
-        let is_visible = |&operand: &ValueId| {
-            self.scopes.is_visible(operand)
-                || (module.is_constant(operand) && is_numeric(module.ty(operand)))
-        };
         is_free
-            && (module.result(inst).is_none() || self.types.is_known(module.result_ty(inst)))
-            && module.operands(inst).iter().all(is_visible)
+            && (module.result(inst).is_none() | self.types.is_known(module.result_ty(inst)))
+            && module
+                .operands(inst)
+                .iter()
+                .all(|&it| self.scopes.is_visible(it))
             && module.check(inst).is_ok()
     }
 

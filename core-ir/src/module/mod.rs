@@ -61,7 +61,8 @@ impl Module {
     /// An empty module with room for about this many instructions.
     pub fn with_capacity(instructions: usize) -> Self {
         // Lowering and raising add a few dozen, however small the shader.
-        let instructions = instructions + 64;
+        // Most shaders then ask for blocks of the same sizes, which allocators find fastest.
+        let instructions = (instructions + 64).max(384);
         let mut blocks = Arena::with_capacity(instructions / 16);
         let root = blocks.alloc(block::BlockData::new(BlockOwner::Root));
         Self {
@@ -69,9 +70,9 @@ impl Module {
             values: Arena::with_capacity(instructions),
             insts: Arena::with_capacity(instructions),
             blocks,
-            constructs: Arena::with_capacity(instructions / 256 * 4),
+            constructs: Arena::with_capacity(instructions / 512 * 8),
             functions: Arena::with_capacity(4),
-            names: Arena::with_capacity(instructions / 8 + 24),
+            names: Arena::with_capacity(instructions / 12 + 10),
             operands: operands::OperandPool::with_capacity(instructions * 2),
             constants: constant::ConstantPool::default(),
             attributes: Arena::with_capacity(24),

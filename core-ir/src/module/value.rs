@@ -1,6 +1,6 @@
 //! Values: their types, origins, names and attributes.
 
-use orchil_core_type::{AddressSpace, Name, Pointer, TypeId, define_id};
+use orchil_core_type::{AddressSpace, Name, Pointer, SideTable, TypeId, define_id};
 
 use super::operands::SlotId;
 use crate::{Attributes, BlockId, InstId, Module, Op};
@@ -54,6 +54,13 @@ pub(super) struct ValueData {
 }
 
 impl ValueData {
+    /// Whether it is neither dead nor an unused constant.
+    #[inline]
+    fn counts(&self) -> bool {
+        let is_defined = matches!(self.origin, Origin::Result(_) | Origin::Param(_));
+        is_defined | (self.first_use.is_some() & !matches!(self.origin, Origin::Dead))
+    }
+
     #[inline]
     pub(super) fn new(ty: TypeId, origin: Origin) -> Self {
         Self {
@@ -91,18 +98,18 @@ impl Module {
         })
     }
 
+    /// Marks the type of every value but dead ones and unused constants.
+    pub fn mark_value_types(&self, is_marked: &mut SideTable<TypeId, bool>) {
+        for (_, data) in self.values.iter() {
+            is_marked[data.ty] |= data.counts();
+        }
+    }
+
     /// The values whose type passes a test, oldest first, leaving out dead ones and unused constants.
     #[inline]
     pub fn values_of(&self, mut test: impl FnMut(TypeId) -> bool) -> impl Iterator<Item = ValueId> {
         self.values.iter().filter_map(move |(value, data)| {
-            let is_wanted = test(data.ty)
-                && match data.origin {
-                    Origin::Dead => false,
-                    Origin::Bits(_) | Origin::Zero | Origin::Constant(_) => {
-                        data.first_use.is_some()
-                    }
-                    _ => true,
-                };
+            let is_wanted = test(data.ty) && data.counts();
             is_wanted.then_some(value)
         })
     }

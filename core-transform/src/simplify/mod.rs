@@ -22,7 +22,7 @@ use crate::Error;
 pub fn simplify(module: &mut Module) -> Result<(), Error> {
     use Opcode::{Access, Bitcast, Construct, If, Insert, Let};
     // Accesses are by far the most, and two searches spare sorting them in among the others.
-    let accesses = module.find_codes(&[Access]);
+    let accesses = module.find_where(&[Access], |inst| may_fold(module, inst));
     let others = module.find_codes(&[Let, Bitcast, Construct, Insert, If]);
     for inst in accesses {
         if let Some(value) = access(module, inst) {
@@ -108,6 +108,18 @@ fn component_index(module: &Module, vector: ValueId, index: ValueId) -> Option<u
         .constant_u32(index)
         .filter(|&index| index < width.into())?;
     Some(index as u8)
+}
+
+/// Whether an access has no index, or starts from something that is or may become a construction.
+#[inline]
+fn may_fold(module: &Module, inst: InstId) -> bool {
+    match *module.operands(inst) {
+        [base, _] => matches!(
+            module.def_op(base),
+            Some(Op::Construct | Op::Swizzle(_) | Op::Access)
+        ),
+        ref operands => operands.len() == 1,
+    }
 }
 
 fn access(module: &mut Module, inst: InstId) -> Option<ValueId> {

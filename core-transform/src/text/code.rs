@@ -73,7 +73,7 @@ impl<'m> Code<'m> {
         Self {
             module,
             names: Names::new(module, &functions, C::is_reserved),
-            out: Vec::with_capacity(module.inst_count() * 16 + 512),
+            out: Vec::with_capacity((module.inst_count() * 16 + 512).max(4096)),
             schedule: Schedule::new::<C>(module, &functions),
             functions,
             depth: 0,

@@ -26,9 +26,7 @@ pub struct Names {
 fn used_structs(module: &Module, functions: &[FunctionId]) -> SmallVec<[TypeId; 8]> {
     let types = &module.types;
     let mut is_used = SideTable::<TypeId, bool>::with_len(types.ids().len());
-    for value in module.values_of(|ty| ty.index() >= TypeId::PREDECLARED) {
-        is_used[module.ty(value)] = true;
-    }
+    module.mark_value_types(&mut is_used);
     for &function in functions {
         is_used[module[function].return_type] = true;
     }

@@ -102,7 +102,9 @@ impl FlowGraph {
         self.headers.clear();
         self.targets.clear();
 
-        let mut landmarks = p.landmarks.from(range.start);
+        let mut landmarks = p.landmarks.within(range.clone());
+        // A block has at least a label and a terminator.
+        self.blocks.reserve(landmarks.len() / 2);
         let mut offset = range.start;
         while offset < range.end {
             let mut instruction = p.words.instruction(offset)?;

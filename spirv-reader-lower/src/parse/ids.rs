@@ -12,6 +12,9 @@ use super::{Parser, Values};
 use crate::dialect::CODE;
 use crate::error::{Error, Result};
 
+/// Most modules have fewer ids than this.
+const USUAL_IDS: usize = 256;
+
 /// With a tag of its own, a table of undefined ids is cheap to fill and to match on.
 #[derive(Clone, Copy, Default)]
 #[repr(u32)]
@@ -53,8 +56,11 @@ pub(super) struct Ids {
 impl Ids {
     pub(super) fn new(words: &Words<'_>) -> Self {
         // The bound is only a claim, so the table grows beyond the size of the file on demand.
+        let count = words.bound.min(words.end()) as usize;
+        let mut slots = Vec::with_capacity(count.max(USUAL_IDS));
+        slots.resize(count, Slot::default());
         Self {
-            slots: vec![Slot::default(); words.bound.min(words.end()) as usize],
+            slots,
             bound: words.bound,
             refusals: Vec::new(),
         }

@@ -1,5 +1,7 @@
 //! One quick pass over the functions, which finds the few instructions that shape them.
 
+use std::ops::{Range, RangeInclusive};
+
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use spirv::Op;
@@ -43,16 +45,17 @@ impl Landmarks {
         }
     }
 
-    /// Those at or behind an offset.
-    pub(super) fn from(&self, offset: Offset) -> &[Offset] {
-        &self.0[self.0.partition_point(|&one| one < offset)..]
+    /// Those in a function's content, and the one that ends it.
+    pub(super) fn within(&self, content: Range<Offset>) -> &[Offset] {
+        let all = &self.0[..self.0.partition_point(|&one| one <= content.end)];
+        &all[all.partition_point(|&one| one < content.start)..]
     }
 }
 
 #[inline]
 fn is_landmark(opcode: u32) -> bool {
     // Phis, merge instructions, labels and the first terminators have adjacent numbers.
-    const CONTROL_FLOW: std::ops::RangeInclusive<u32> = Op::Phi as u32..=Op::Unreachable as u32;
+    const CONTROL_FLOW: RangeInclusive<u32> = Op::Phi as u32..=Op::Unreachable as u32;
     const OTHERS: [Op; 5] = [
         Op::FunctionEnd,
         Op::TerminateInvocation,

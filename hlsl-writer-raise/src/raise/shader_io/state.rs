@@ -137,11 +137,13 @@ impl ShaderIoBackendState for State<'_> {
             fragment::settle_inputs(entry, &self.inputs, &mut self.input_layout)?;
         }
 
-        let parameters = self.parameters(types)?;
-        parameters
-            .iter()
-            .for_each(|&(role, _)| self.roles.push(role));
-        Ok(parameters.into_iter().map(|(_, it)| it).collect())
+        let with_roles = self.parameters(types)?;
+        let mut parameters = Vec::with_capacity(with_roles.len());
+        for (role, parameter) in with_roles {
+            self.roles.push(role);
+            parameters.push(parameter);
+        }
+        Ok(parameters)
     }
 
     fn finalize_outputs(&mut self, b: &mut Builder<'_>) -> Result<Option<Returned>, Error> {
