@@ -30,20 +30,22 @@ use crate::Attributes;
 ///
 /// Its `Display` form is the IR text.
 #[derive(Clone, Debug)]
+// What is read most comes first, where the code that reads it is shortest.
+#[repr(C)]
 pub struct Module {
-    /// The types.
-    pub types: Types,
     values: Arena<value::ValueData, ValueId>,
     insts: Arena<inst::InstData, InstId>,
+    operands: operands::OperandPool,
+    /// The types.
+    pub types: Types,
     blocks: Arena<block::BlockData, BlockId>,
     constructs: Arena<construct::ConstructData, construct::ConstructId>,
     functions: Arena<Function, FunctionId>,
     names: Arena<Name, value::NameId>,
-    operands: operands::OperandPool,
-    constants: constant::ConstantPool,
     attributes: Arena<Attributes, value::AttributesId>,
-    census: census::Census,
     root: BlockId,
+    constants: constant::ConstantPool,
+    census: census::Census,
 }
 
 impl Default for Module {
@@ -63,7 +65,7 @@ impl Module {
         // Lowering and raising add a few dozen, however small the shader.
         // Most shaders then ask for blocks of the same sizes, which allocators find fastest.
         let instructions = (instructions + 64).max(384);
-        let mut blocks = Arena::with_capacity(instructions / 16);
+        let mut blocks = Arena::with_capacity(instructions / 20);
         let root = blocks.alloc(block::BlockData::new(BlockOwner::Root));
         Self {
             types: Types::new(),

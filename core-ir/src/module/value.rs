@@ -88,13 +88,16 @@ impl Module {
     /// The results that nothing uses, by their instructions, oldest first.
     #[inline]
     pub fn unused_results(&self) -> impl Iterator<Item = InstId> + '_ {
-        let unused = self
-            .values
-            .iter()
-            .filter(|(_, data)| data.first_use.is_none());
-        unused.filter_map(|(_, data)| match data.origin {
-            Origin::Result(inst) => Some(inst),
-            _ => None,
+        self.values.iter().filter_map(|(_, data)| {
+            // One test that nearly always fails is quicker than two that often pass.
+            let (is_result, is_used) = (
+                matches!(data.origin, Origin::Result(_)),
+                data.first_use.is_some(),
+            );
+            match (u8::from(is_result) > u8::from(is_used)).then_some(data.origin)? {
+                Origin::Result(inst) => Some(inst),
+                _ => None,
+            }
         })
     }
 

@@ -38,16 +38,18 @@ impl Word {
 
 /// The text so far. It implements [`std::fmt::Write`] for whatever the methods do not cover.
 #[derive(Debug)]
+// What is read most comes first, where the code that reads it is shortest.
+#[repr(C)]
 pub struct Code<'m> {
     /// The module that is being printed.
     pub module: &'m Module,
-    /// The identifiers.
-    pub names: Names,
     /// UTF-8. As bytes, short words can be copied in one step.
     out: Vec<u8>,
-    functions: Functions,
     schedule: Schedule,
     depth: usize,
+    /// The identifiers.
+    pub names: Names,
+    functions: Functions,
 }
 
 const INDENT: usize = 4;
