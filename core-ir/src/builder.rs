@@ -209,8 +209,8 @@ impl<'m> Builder<'m> {
     ) -> ValueId {
         let is_plain = self.flags.is_empty()
             && ty != TypeId::VOID
-            && !op.code().has_immediate()
-            && !op.is_construct();
+            && !op.is_construct()
+            && (!op.code().has_immediate() || matches!(op, Op::Swizzle(_)));
         match self.position {
             Position::End(block) if is_plain => self.module.append_plain(block, &op, ty, operands),
             _ => self.typed(op, ty, &operands),
@@ -298,9 +298,12 @@ impl<'m> Builder<'m> {
         if components.iter().copied().eq(0..self.ty(vector).width()) {
             return vector;
         }
-        match Swizzle::new(components) {
-            Some(swizzle) => self.op(Op::Swizzle(swizzle), &[vector]),
-            None => self.typed(Op::Access, TypeId::VOID, &[vector]),
+        match (Swizzle::new(components), self.ty(vector).lanes()) {
+            (Some(swizzle), Some(lanes)) => {
+                let ty = TypeId::vector(lanes.scalar, components.len() as u8);
+                self.append(Op::Swizzle(swizzle), ty, [vector])
+            }
+            _ => self.typed(Op::Access, TypeId::VOID, &[vector]),
         }
     }
 

@@ -113,18 +113,17 @@ impl<'m> Code<'m> {
     /// The first statement of a block.
     #[inline]
     pub fn first_statement(&self, block: BlockId) -> Option<InstId> {
-        self.module.insts(block).find(|&inst| !self.is_inline(inst))
+        let first = self.module.first_inst(block)?;
+        match self.is_inline(first) {
+            true => self.next_statement(first),
+            false => Some(first),
+        }
     }
 
     /// The statement after this one.
     #[inline]
-    pub fn next_statement(&self, mut inst: InstId) -> Option<InstId> {
-        loop {
-            inst = self.module.next_inst(inst)?;
-            if !self.is_inline(inst) {
-                return Some(inst);
-            }
-        }
+    pub fn next_statement(&self, inst: InstId) -> Option<InstId> {
+        self.schedule.next_statement(inst)
     }
 
     /// Appends text.

@@ -20,13 +20,20 @@ const MAX_DEPTH: u16 = 20;
 
 /// Where an instruction is evaluated.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(8))]
+
 struct Site {
     /// Goes up at each write and with each block, so two places with the same epoch are in one
     /// block and see the same memory. [`NO_EPOCH`] stands for several places.
     epoch: u32,
     depth: u16,
     traits: Traits,
+}
+
+impl Site {
+    #[inline]
+    fn is_inline(self) -> bool {
+        self.traits.contains(Traits::INLINE)
+    }
 }
 
 bitflags! {
@@ -42,15 +49,22 @@ bitflags! {
 
 const NO_EPOCH: u32 = 0;
 
+#[derive(Clone, Copy, Debug, Default)]
+struct Planned {
+    site: Site,
+    /// The next instruction of the block that is not inlined.
+    next_statement: Option<InstId>,
+}
+
 #[derive(Debug)]
 pub(super) struct Schedule {
-    sites: Vec<Site>,
+    sites: Vec<Planned>,
 }
 
 impl Schedule {
     /// `functions` has callees before their callers.
     pub(super) fn new<C: Conventions>(module: &Module, functions: &[FunctionId]) -> Self {
-        let mut sites = vec![Site::default(); module.inst_count()];
+        let mut sites = vec![Planned::default(); module.inst_count()];
         let mut progress = Progress::default();
         for &function in functions {
             // What an entry point does is of no interest to any caller.
@@ -67,7 +81,12 @@ impl Schedule {
 
     #[inline]
     pub(super) fn is_inline(&self, inst: InstId) -> bool {
-        self.sites[inst.index()].traits.contains(Traits::INLINE)
+        self.sites[inst.index()].site.is_inline()
+    }
+
+    #[inline]
+    pub(super) fn next_statement(&self, inst: InstId) -> Option<InstId> {
+        self.sites[inst.index()].next_statement
     }
 }
 
@@ -83,14 +102,14 @@ struct Progress {
 impl Progress {
     /// Finds the sites in a block and in all that it holds.
     #[inline(never)]
-    fn plan<C: Conventions>(&mut self, module: &Module, sites: &mut [Site], outer: BlockId) {
+    fn plan<C: Conventions>(&mut self, module: &Module, sites: &mut [Planned], outer: BlockId) {
         let mut blocks = Blocks::new();
         blocks.push(outer);
         while let Some(block) = blocks.pop() {
             self.epoch += 1;
             let first_epoch = self.epoch;
             // Backwards, so that every user's site is known before its operands'.
-            let mut next = module.last_inst(block);
+            let (mut next, mut next_statement) = (module.last_inst(block), None);
             while let Some(inst) = next {
                 next = module.previous_inst(inst);
                 let effects = self.functions.of(module, inst);
@@ -111,7 +130,14 @@ impl Progress {
                     epoch: self.epoch,
                     ..Site::default()
                 };
-                sites[inst.index()] = planner.site::<C>(inst, effects, own);
+                let site = planner.site::<C>(inst, effects, own);
+                sites[inst.index()] = Planned {
+                    site,
+                    next_statement,
+                };
+                if !site.is_inline() {
+                    next_statement = Some(inst);
+                }
             }
         }
     }
@@ -120,7 +146,7 @@ impl Progress {
 struct Planner<'a> {
     module: &'a Module,
 
-    sites: &'a [Site],
+    sites: &'a [Planned],
     /// The epoch at the end of this block. Users in nested blocks have none yet.
     first_epoch: u32,
 }
@@ -180,7 +206,7 @@ impl Planner<'_> {
     #[inline(always)]
     fn within(&self, user: Use) -> Site {
         let module = self.module;
-        let outer = self.sites[user.inst.index()];
+        let outer = self.sites[user.inst.index()].site;
         let short_circuits = user.index > 0
             && match module.op(user.inst) {
                 Op::And | Op::Or => module.ty(module.operand(user.inst, 0)) == TypeId::BOOL,
