@@ -17,19 +17,10 @@ define_id! {
     pub struct StructId;
 }
 
-define_id! {
-    /// A type that is not predeclared, counted from the first of those.
-    struct DeclaredId;
-}
-
 /// Owns and interns the types of one module.
 #[derive(Clone, Debug)]
 pub struct Types {
-    /// Shared by all managers, so that making one copies nothing.
-    predeclared: &'static [Entry; TypeId::PREDECLARED],
-    declared: Arena<Entry, DeclaredId>,
-    /// For each predeclared type, what [`Entry::pointer`] is for the others.
-    pointers: [Option<TypeId>; TypeId::PREDECLARED],
+    entries: Arena<Entry, TypeId>,
     interned: SmallMap<Type, TypeId>,
     /// By [`StructId`]. The first few are searched one by one, and the others are hashed.
     structs: SmallVec<[(Arc<Struct>, TypeId); LISTED_STRUCTS]>,
@@ -49,11 +40,6 @@ static PREDECLARED: LazyLock<[Entry; TypeId::PREDECLARED]> = LazyLock::new(|| {
 const USUAL_DECLARED: usize = 40;
 
 const LISTED_STRUCTS: usize = 12;
-
-#[inline]
-fn declared_id(ty: TypeId) -> DeclaredId {
-    DeclaredId::at(ty.index().wrapping_sub(TypeId::PREDECLARED))
-}
 
 impl Default for Types {
     fn default() -> Self {
@@ -82,10 +68,12 @@ impl Index<StructId> for Types {
 impl Types {
     /// A manager that holds the scalars, vectors and plain matrices.
     pub fn new() -> Self {
+        let mut entries = Arena::with_capacity(TypeId::PREDECLARED + USUAL_DECLARED);
+        for entry in PREDECLARED.iter() {
+            entries.alloc(*entry);
+        }
         Self {
-            predeclared: &PREDECLARED,
-            declared: Arena::with_capacity(USUAL_DECLARED),
-            pointers: [None; _],
+            entries,
             interned: SmallMap::default(),
             structs: SmallVec::new(),
             later_structs: FxHashMap::default(),
@@ -96,14 +84,11 @@ impl Types {
 
     #[inline]
     pub(crate) fn entry(&self, ty: TypeId) -> &Entry {
-        match self.predeclared.get(ty.index()) {
-            Some(entry) => entry,
-            None => &self.declared[declared_id(ty)],
-        }
+        &self.entries[ty]
     }
 
     fn next_id(&self) -> TypeId {
-        TypeId::at(TypeId::PREDECLARED + self.declared.len())
+        self.entries.next_id()
     }
 
     /// The id of a type.
@@ -134,10 +119,10 @@ impl Types {
     }
 
     fn intern_pointer(&mut self, pointer: Pointer) -> TypeId {
-        let newest = *self.newest_pointer(pointer.pointee);
+        let newest = self.entries[pointer.pointee].pointer;
         let mut next = newest;
         while let Some(id) = next {
-            let entry = &self.declared[declared_id(id)];
+            let entry = &self.entries[id];
             if matches!(entry.ty, Type::Pointer(found) if found == pointer) {
                 return id;
             }
@@ -146,18 +131,10 @@ impl Types {
         self.declare_pointer(pointer, newest)
     }
 
-    #[inline]
-    fn newest_pointer(&mut self, pointee: TypeId) -> &mut Option<TypeId> {
-        match self.pointers.get_mut(pointee.index()) {
-            Some(newest) => newest,
-            None => &mut self.declared[declared_id(pointee)].pointer,
-        }
-    }
-
     #[inline(never)]
     fn declare_pointer(&mut self, pointer: Pointer, older_pointer: Option<TypeId>) -> TypeId {
         let id = self.next_id();
-        *self.newest_pointer(pointer.pointee) = Some(id);
+        self.entries[pointer.pointee].pointer = Some(id);
         self.spaces |= 1 << pointer.space as u32;
         self.note_held(self.scalar(pointer.pointee));
         let entry = Entry {
@@ -165,7 +142,7 @@ impl Types {
             older_pointer,
             ..Entry::opaque(id, Type::Pointer(pointer))
         };
-        self.declared.alloc(entry);
+        self.entries.alloc(entry);
         id
     }
 
@@ -311,7 +288,7 @@ impl Types {
     /// The pointer that the type is.
     #[inline]
     pub fn as_pointer(&self, ty: TypeId) -> Option<Pointer> {
-        match self.declared.get(declared_id(ty))?.ty {
+        match self[ty] {
             Type::Pointer(pointer) => Some(pointer),
             _ => None,
         }
@@ -419,7 +396,7 @@ impl Types {
         let id = self.next_id();
         let mut entry = Entry::of(self, id, ty, parts);
         entry.plain = plain.unwrap_or(id);
-        self.declared.alloc(entry);
+        self.entries.alloc(entry);
         id
     }
 
