@@ -11,6 +11,7 @@ pub enum Error {
     Transform(#[from] orchil_core_transform::Error),
     /// The shader uses a feature of a later shader model than the one asked for.
     #[error("{feature} needs shader model {needs} or later, but the target is {target}")]
+    #[non_exhaustive]
     ShaderModel {
         /// The feature that needs the latest model.
         feature: &'static str,

@@ -32,12 +32,14 @@ pub enum ErrorKind {
     CutShort,
     /// The input is not a whole number of words.
     #[error("the SPIR-V binary is cut short or damaged: its {bytes} bytes are not a multiple of 4")]
+    #[non_exhaustive]
     OddLength {
         /// The length of the input.
         bytes: usize,
     },
     /// The version is not one of 1.0 to 1.6.
     #[error("SPIR-V {major}.{minor} is not supported")]
+    #[non_exhaustive]
     Version {
         /// The number before the dot.
         major: u8,
@@ -46,6 +48,7 @@ pub enum ErrorKind {
     },
     /// The module uses something that cannot be translated faithfully.
     #[error("unsupported feature: {feature}")]
+    #[non_exhaustive]
     Unsupported {
         /// The name of the feature.
         feature: String,
@@ -54,6 +57,7 @@ pub enum ErrorKind {
     },
     /// The module breaks a rule of SPIR-V.
     #[error("invalid SPIR-V: {reason}")]
+    #[non_exhaustive]
     Invalid {
         /// What is wrong.
         reason: String,
