@@ -17,12 +17,25 @@ use crate::dialect::{self, call, perform};
 /// Unsigned scalars of one width, the lowest bits first.
 type Pieces = SmallVec<[ValueId; 8]>;
 
+/// Without one of these, every component has 32 bits and HLSL has every bitcast.
+const OTHER_WIDTHS: &[Scalar] = &[
+    Scalar::I8,
+    Scalar::U8,
+    Scalar::I16,
+    Scalar::U16,
+    Scalar::F16,
+    Scalar::I64,
+    Scalar::U64,
+    Scalar::F64,
+];
+
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
+    if !module.has(Opcode::Bitcast) || !module.may_compute_with(OTHER_WIDTHS) {
+        return Ok(());
+    }
     for inst in module.find_codes(&[Opcode::Bitcast]) {
         let value = module.operand(inst, 0);
-        let target = module
-            .result(inst)
-            .and_then(|result| module.ty(result).lanes());
+        let target = module.result_ty(inst).lanes();
         if let (Some(from), Some(to)) = (module.ty(value).lanes(), target)
             && (from.width != to.width || from.scalar == Scalar::F64 || to.scalar == Scalar::F64)
         {

@@ -66,16 +66,19 @@ pub(super) fn integer_as(b: &mut Builder<'_>, scalar: Scalar, value: ValueId) ->
 
 /// `lanes` describes the first operand.
 fn rewrite(module: &mut Module, inst: InstId, lanes: Vector, model: ShaderModel) {
-    let operands = module.operands_vec(inst);
-    let (x, ty) = (operands[0], module.ty(operands[0]));
     // HLSL 2021 keeps `?:`, `&&` and `||` for scalars, and FXC lacks the functions for vectors.
     let is_vector_logic =
         lanes.scalar == Scalar::Bool && lanes.width > 1 && model >= ShaderModel::V6_0;
+    if !is_vector_logic && matches!(module.op(inst), Op::Select | Op::And | Op::Or) {
+        return;
+    }
+    let operands = module.operands_vec(inst);
+    let (x, ty) = (operands[0], module.ty(operands[0]));
     let b = &mut Builder::replacing(module, inst);
     let value = match b.module.op(inst) {
-        Op::Select if is_vector_logic => return module.set_op(inst, dialect::SELECT.op()),
-        Op::And if is_vector_logic => return module.set_op(inst, dialect::AND.op()),
-        Op::Or if is_vector_logic => return module.set_op(inst, dialect::OR.op()),
+        Op::Select => return module.set_op(inst, dialect::SELECT.op()),
+        Op::And => return module.set_op(inst, dialect::AND.op()),
+        Op::Or => return module.set_op(inst, dialect::OR.op()),
         Op::Fma if lanes.scalar != Scalar::F64 => return module.set_op(inst, dialect::MAD.op()),
         // The count's type takes part in the choice of an arithmetic or a logical shift.
         Op::Shl | Op::Shr => {
