@@ -226,10 +226,7 @@ impl Cell {
 
         let body = &mut b.inside(blocks.body);
         // DXC fails to validate a loop that carries the result of an exchange in shared memory.
-        let space = body
-            .module
-            .pointer(self.place[0])
-            .map(|pointer| pointer.space);
+        let space = body.module.space(self.place[0]);
         let is_shared = space == Some(AddressSpace::Workgroup);
         let carry = |b: &mut Builder<'_>, seen: ValueId| {
             let seen = b.bitcast(bits, seen);

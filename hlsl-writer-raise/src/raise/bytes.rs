@@ -15,9 +15,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         return Ok(());
     }
     let may_overflow = |&inst: &InstId| {
-        let lanes = module
-            .result(inst)
-            .and_then(|result| module.ty(result).lanes());
+        let lanes = module.result_ty(inst).lanes();
         lanes.is_some_and(|lanes| lanes.scalar.bits() == 8)
             && matches!(
                 module.op(inst),

@@ -36,9 +36,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
 }
 
 fn lay_out(module: &mut Module, var: ValueId) -> Result<(), Error> {
-    let declared = module
-        .pointer(var)
-        .map_or(TypeId::VOID, |pointer| pointer.pointee);
+    let declared = module.content_ty(var);
     let types = &mut module.types;
     let block = types.innermost(declared);
     let size = if types.is_sized(block) {

@@ -125,7 +125,7 @@ impl Loop<'_> {
             }
             _ => true,
         };
-        match module.pointer(root).map(|pointer| pointer.space) {
+        match module.space(root) {
             Some(AddressSpace::Function | AddressSpace::Private) => {
                 module.uses(root).any(|used| is_written(used.inst))
             }

@@ -50,8 +50,8 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     let data = used_variable(module, AddressSpace::IncomingCallableData);
     for var in module.module_vars().collect::<Vec<_>>() {
         if module
-            .pointer(var)
-            .is_some_and(|pointer| SPACES.contains(&pointer.space))
+            .space(var)
+            .is_some_and(|space| SPACES.contains(&space))
         {
             move_to_space(module, var, AddressSpace::Private);
         }
@@ -100,10 +100,8 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
 /// An entry point uses at most one variable of these spaces. One that it only declares still
 /// tells the layout.
 fn used_variable(module: &Module, space: AddressSpace) -> Option<ValueId> {
-    let is_in_space = |&var: &ValueId| module.pointer(var).is_some_and(|p| p.space == space);
     module
-        .module_vars()
-        .filter(is_in_space)
+        .module_vars_in(space)
         .max_by_key(|&var| module.is_used(var))
 }
 

@@ -91,11 +91,10 @@ fn check_mesh_memory(module: &Module, entry: FunctionId) -> Result<(), Error> {
     if module[entry].stage() != Some(Stage::Mesh) {
         return Ok(());
     }
-    let used = module.module_vars().filter(|&one| module.is_used(one));
-    let bytes: u64 = used
-        .filter_map(|variable| module.pointer(variable))
-        .filter(|pointer| pointer.space == AddressSpace::Workgroup)
-        .map(|pointer| module.types.size(pointer.pointee))
+    let bytes: u64 = module
+        .module_vars_in(AddressSpace::Workgroup)
+        .filter(|&variable| module.is_used(variable))
+        .map(|variable| module.types.size(module.content_ty(variable)))
         .sum();
     match bytes <= MESH_MEMORY {
         true => Ok(()),

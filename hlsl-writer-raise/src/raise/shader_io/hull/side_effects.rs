@@ -91,7 +91,7 @@ fn only_feed_memory(module: &Module, mut pending: Vec<ValueId>) -> bool {
             match module.op(inst) {
                 Op::Store => {
                     let target = module.root_of(module.operand(inst, 0));
-                    match module.pointer(target).map(|pointer| pointer.space) {
+                    match module.space(target) {
                         Some(AddressSpace::Storage) => {}
                         Some(AddressSpace::Function) if module.def(target).is_some() => {
                             pending.push(target)
