@@ -1,17 +1,18 @@
 //! Four-byte arena ids, and dense tables keyed by them.
 
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut, Index, IndexMut};
-
-use id_arena::ArenaBehavior;
+use std::ops::{Index, IndexMut};
 
 /// A position in an arena.
 pub trait Id: Copy {
     /// The position, counted from zero.
     fn index(self) -> usize;
+
+    #[doc(hidden)]
+    fn at(index: usize) -> Self;
 }
 
-/// Declares a four-byte id that is its own `id_arena::ArenaBehavior`.
+/// Declares a four-byte id.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! define_id {
@@ -42,28 +43,10 @@ macro_rules! define_id {
             fn index(self) -> usize {
                 self.index()
             }
-        }
-
-        impl $crate::id_arena::ArenaBehavior for $name {
-            type Id = Self;
 
             #[inline]
-            fn new_id(_arena: u32, index: usize) -> Self {
+            fn at(index: usize) -> Self {
                 Self::at(index)
-            }
-
-            #[inline]
-            fn index(id: Self) -> usize {
-                id.index()
-            }
-
-            #[inline]
-            fn arena_id(_id: Self) -> u32 {
-                0
-            }
-
-            fn new_arena_id() -> u32 {
-                0
             }
         }
 
@@ -73,57 +56,6 @@ macro_rules! define_id {
             }
         }
     };
-}
-
-/// An [`id_arena::Arena`] whose indexing is small enough to inline everywhere: the way out for a
-/// foreign id takes no arguments.
-#[derive(Clone, Debug)]
-pub struct Arena<T, K>(id_arena::Arena<T, K>);
-
-impl<T, K: ArenaBehavior> Arena<T, K> {
-    /// An empty arena with room for this many items.
-    #[inline]
-    pub fn with_capacity(capacity: usize) -> Self {
-        Self(id_arena::Arena::with_capacity(capacity))
-    }
-}
-
-impl<T, K> Deref for Arena<T, K> {
-    type Target = id_arena::Arena<T, K>;
-
-    #[inline]
-    fn deref(&self) -> &Self::Target {
-        &self.0
-    }
-}
-
-impl<T, K> DerefMut for Arena<T, K> {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0
-    }
-}
-
-impl<T, K: ArenaBehavior<Id = K>> Index<K> for Arena<T, K> {
-    type Output = T;
-
-    #[inline]
-    fn index(&self, id: K) -> &T {
-        self.0.get(id).unwrap_or_else(|| foreign_id())
-    }
-}
-
-impl<T, K: ArenaBehavior<Id = K>> IndexMut<K> for Arena<T, K> {
-    #[inline]
-    fn index_mut(&mut self, id: K) -> &mut T {
-        self.0.get_mut(id).unwrap_or_else(|| foreign_id())
-    }
-}
-
-#[cold]
-#[inline(never)]
-fn foreign_id() -> ! {
-    panic!("the id belongs to another module")
 }
 
 /// A value for every id. Ids that were never written hold the default; writing grows the table.

@@ -19,6 +19,7 @@
 //! assert_eq!(types.plain(in_buffer), light);
 //! ```
 
+mod arena;
 mod entry;
 mod id;
 mod image;
@@ -32,10 +33,9 @@ mod ty;
 mod type_id;
 
 #[doc(hidden)]
-pub use id::Arena;
+pub use arena::Arena;
 pub use id::{Id, SideTable};
-#[doc(hidden)]
-pub use id_arena;
+
 pub use image::{Dimension, Image, ImageUsage, SamplerKind, TexelFormat};
 pub use layout::LayoutRules;
 pub use manager::{StructId, Types};

@@ -93,19 +93,19 @@ impl Module {
     /// One more than the highest index of a value.
     #[inline]
     pub fn value_count(&self) -> usize {
-        self.values.len()
+        self.values.count()
     }
 
     /// One more than the highest index of an instruction.
     #[inline]
     pub fn inst_count(&self) -> usize {
-        self.insts.len()
+        self.insts.count()
     }
 
     /// One more than the highest index of a block.
     #[inline]
     pub fn block_count(&self) -> usize {
-        self.blocks.len()
+        self.blocks.count()
     }
 }
 

@@ -82,7 +82,7 @@ impl Module {
 
     /// Every value made so far, dead ones included.
     pub fn value_ids(&self) -> impl DoubleEndedIterator<Item = ValueId> + use<> {
-        (0..self.values.len()).map(ValueId::at)
+        (0..self.values.count()).map(ValueId::at)
     }
 
     /// The results that nothing uses, by their instructions, oldest first.
