@@ -47,11 +47,13 @@ pub struct Arena<T, K> {
 }
 
 impl<T, K: Id> Arena<T, K> {
-    /// An empty arena with room for this many items.
+    /// An empty arena with room for this many items. `filler` takes the place that no id has.
     #[inline]
-    pub fn with_capacity(capacity: usize) -> Self {
+    pub fn with_capacity(capacity: usize, filler: T) -> Self {
+        let mut items = id_arena::Arena::with_capacity(capacity + 1);
+        items.alloc(filler);
         Self {
-            items: id_arena::Arena::with_capacity(capacity),
+            items,
             key: PhantomData,
         }
     }
@@ -77,7 +79,8 @@ impl<T, K: Id> Arena<T, K> {
     /// The items, oldest first.
     #[inline]
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (K, &T)> {
-        let all = self.items.iter();
+        let mut all = self.items.iter();
+        all.next();
         all.map(|(place, item)| (K::at(place.index), item))
     }
 

@@ -4,8 +4,10 @@ use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 /// A position in an arena.
+///
+/// Positions start at one. An absent id is then zero, and indexing takes no arithmetic.
 pub trait Id: Copy {
-    /// The position, counted from zero.
+    /// The position.
     fn index(self) -> usize;
 
     #[doc(hidden)]
@@ -24,17 +26,17 @@ macro_rules! define_id {
         impl $name {
             #[inline]
             pub(crate) const fn at(index: usize) -> Self {
-                // The low bit keeps it from zero at no cost. Memory runs out long before 31 bits do.
-                match ::std::num::NonZeroU32::new((index as u32) << 1 | 1) {
+                // Memory runs out long before 32 bits do.
+                match ::std::num::NonZeroU32::new(index as u32) {
                     Some(number) => Self(number),
-                    None => unreachable!(),
+                    None => Self(::std::num::NonZeroU32::MAX),
                 }
             }
 
-            /// The position in the arena, counted from zero.
+            /// The position in the arena, counted from one.
             #[inline]
             $vis const fn index(self) -> usize {
-                (self.0.get() >> 1) as usize
+                self.0.get() as usize
             }
         }
 

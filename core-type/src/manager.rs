@@ -31,9 +31,11 @@ pub struct Types {
     held_scalars: [bool; Scalar::ALL.len()],
 }
 
-static PREDECLARED: LazyLock<[Entry; TypeId::PREDECLARED]> = LazyLock::new(|| {
-    let mut types = crate::type_id::predeclared();
-    std::array::from_fn(|index| Entry::leaf(TypeId::at(index), types.next().unwrap_or(Type::Void)))
+static PREDECLARED: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+    let numbered = (TypeId::VOID.index()..).zip(crate::type_id::predeclared());
+    numbered
+        .map(|(index, ty)| Entry::leaf(TypeId::at(index), ty))
+        .collect()
 });
 
 /// Most shaders declare fewer types than this.
@@ -61,14 +63,15 @@ impl Index<StructId> for Types {
 
     #[inline]
     fn index(&self, id: StructId) -> &Arc<Struct> {
-        &self.structs[id.index()].0
+        &self.structs[id.index() - 1].0
     }
 }
 
 impl Types {
     /// A manager that holds the scalars, vectors and plain matrices.
     pub fn new() -> Self {
-        let mut entries = Arena::with_capacity(TypeId::PREDECLARED + USUAL_DECLARED);
+        let mut entries =
+            Arena::with_capacity(TypeId::PREDECLARED + USUAL_DECLARED, PREDECLARED[0]);
         for entry in PREDECLARED.iter() {
             entries.alloc(*entry);
         }
@@ -105,7 +108,7 @@ impl Types {
                 TypeId::matrix(matrix.scalar, matrix.columns, matrix.rows)
             }
             Type::Pointer(pointer) => self.intern_pointer(pointer),
-            Type::Struct(id) => self.structs[id.index()].1,
+            Type::Struct(id) => self.structs[id.index() - 1].1,
             _ => self.intern_hashed(ty),
         }
     }
@@ -184,7 +187,7 @@ impl Types {
             return id;
         }
         self.structs.push((Arc::new(new), TypeId::VOID));
-        let id = self.declare(Type::Struct(StructId::at(index)));
+        let id = self.declare(Type::Struct(StructId::at(index + 1)));
         self.structs[index].1 = id;
         if index >= LISTED_STRUCTS {
             self.later_structs.insert(self.structs[index].0.clone(), id);
@@ -206,14 +209,20 @@ impl Types {
         })
     }
 
+    /// One more than the highest index of a type.
+    #[inline]
+    pub fn count(&self) -> usize {
+        self.entries.count()
+    }
+
     /// Every type, each after its parts.
     pub fn ids(&self) -> impl DoubleEndedIterator<Item = TypeId> + ExactSizeIterator + use<> {
-        (0..self.next_id().index()).map(TypeId::at)
+        (TypeId::VOID.index()..self.count()).map(TypeId::at)
     }
 
     /// Every type but the scalars, vectors and plain matrices, each after its parts.
     pub fn declared_ids(&self) -> impl DoubleEndedIterator<Item = TypeId> + use<> {
-        (TypeId::PREDECLARED..self.next_id().index()).map(TypeId::at)
+        (TypeId::PREDECLARED..self.count()).map(TypeId::at)
     }
 
     /// Every struct, each after its parts.

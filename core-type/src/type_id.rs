@@ -8,16 +8,16 @@ define_id! {
 }
 
 // Void comes first, then each scalar followed by its three vectors, then the plain matrices.
-const FIRST_MATRIX: usize = 1 + Scalar::ALL.len() * 4;
+const FIRST_SCALAR: usize = 2;
+const FIRST_MATRIX: usize = FIRST_SCALAR + Scalar::ALL.len() * 4;
 const FLOATS: [Scalar; 3] = [Scalar::F16, Scalar::F32, Scalar::F64];
 
 impl TypeId {
-    /// How many types have the same id in every manager: void, and the scalars, vectors and plain
-    /// matrices. Their indices come first.
+    /// The index behind those of the [predeclared](Self::is_predeclared) types.
     pub const PREDECLARED: usize = FIRST_MATRIX + FLOATS.len() * 9;
 
     /// No value.
-    pub const VOID: Self = Self::at(0);
+    pub const VOID: Self = Self::at(1);
     /// A boolean.
     pub const BOOL: Self = Self::of(Scalar::Bool);
     /// A signed 32-bit integer.
@@ -40,7 +40,7 @@ impl TypeId {
     #[inline]
     pub const fn vector(scalar: Scalar, width: u8) -> Self {
         assert!(matches!(width, 1..=4), "a vector has at most 4 components");
-        Self::at(scalar as usize * 4 + width as usize)
+        Self::at(FIRST_SCALAR + scalar as usize * 4 + (width as usize - 1))
     }
 
     /// A matrix without a layout.
@@ -53,13 +53,25 @@ impl TypeId {
         Self::at(FIRST_MATRIX + float * 9 + (columns as usize - 2) * 3 + (rows as usize - 2))
     }
 
+    /// Whether it has the same id in every manager: it is void or [numeric](Self::is_numeric).
+    #[inline]
+    pub const fn is_predeclared(self) -> bool {
+        self.index() < Self::PREDECLARED
+    }
+
+    /// Whether it is a scalar, a vector, or a matrix without a layout.
+    #[inline]
+    pub const fn is_numeric(self) -> bool {
+        matches!(self.index(), FIRST_SCALAR..Self::PREDECLARED)
+    }
+
     /// The scalar and width of a vector, or of a scalar, whose width is one.
     #[inline]
     pub const fn lanes(self) -> Option<Vector> {
         match self.index() {
-            index @ 1..FIRST_MATRIX => Some(Vector {
-                scalar: Scalar::ALL[(index - 1) / 4],
-                width: ((index - 1) % 4) as u8 + 1,
+            index @ FIRST_SCALAR..FIRST_MATRIX => Some(Vector {
+                scalar: Scalar::ALL[(index - FIRST_SCALAR) / 4],
+                width: ((index - FIRST_SCALAR) % 4) as u8 + 1,
             }),
             _ => None,
         }
@@ -69,7 +81,7 @@ impl TypeId {
     #[inline]
     pub const fn as_scalar(self) -> Option<Scalar> {
         match self.index() {
-            index @ ..FIRST_MATRIX if index % 4 == 1 => Some(Scalar::ALL[index / 4]),
+            index @ ..FIRST_MATRIX if index % 4 == FIRST_SCALAR => Some(Scalar::ALL[index / 4]),
             _ => None,
         }
     }

@@ -33,7 +33,7 @@ impl<'t> Layouts<'t> {
         let mut layouts = Self {
             types,
             extents,
-            table: SideTable::with_len(types.ids().len()),
+            table: SideTable::with_len(types.count()),
         };
         for ty in types.ids() {
             layouts.table[ty] = layouts.lay_out(ty);

@@ -59,7 +59,7 @@ impl<'m> TypeChecker<'m> {
         Ok(Self {
             types: &module.types,
             extents: Extents::of(module)?,
-            passed: SideTable::with_len(module.types.ids().len()),
+            passed: SideTable::with_len(module.types.count()),
             is_raised: entries.any(|entry| !entry.modes.dialect.is_empty()),
         })
     }
@@ -71,7 +71,7 @@ impl<'m> TypeChecker<'m> {
     /// Whether a type is known to pass [`value`](Self::value).
     #[inline]
     pub(crate) fn is_known(&self, ty: TypeId) -> bool {
-        is_numeric(ty) | self.passed[ty].value
+        ty.is_numeric() | self.passed[ty].value
     }
 
     /// The type of a result or of a function's parameter.
@@ -88,7 +88,7 @@ impl<'m> TypeChecker<'m> {
         if self
             .types
             .as_pointer(ty)
-            .is_some_and(|pointer| is_numeric(pointer.pointee))
+            .is_some_and(|pointer| pointer.pointee.is_numeric())
         {
             self.passed[ty].value = true;
             return Ok(());
@@ -121,7 +121,7 @@ impl<'m> TypeChecker<'m> {
     /// What holds for every type.
     #[inline]
     fn shape(&mut self, ty: TypeId) -> Result<(), Fault> {
-        match is_numeric(ty) || self.passed[ty].shape {
+        match ty.is_numeric() || self.passed[ty].shape {
             true => Ok(()),
             false => self.new_shape(ty),
         }
@@ -179,12 +179,6 @@ impl<'m> TypeChecker<'m> {
         self.passed[ty].layout = true;
         Ok(())
     }
-}
-
-/// Whether a type is a scalar, a vector or a plain matrix, which can be any value.
-#[inline]
-pub(crate) fn is_numeric(ty: TypeId) -> bool {
-    (1..TypeId::PREDECLARED).contains(&ty.index())
 }
 
 fn image_shape(image: Image) -> Result<(), Fault> {

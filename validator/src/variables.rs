@@ -3,14 +3,14 @@
 use orchil_core_ir::{AddressSpace, Attributes, InstId, Module, Pointer, Type, TypeId, Types};
 
 use crate::error::require;
-use crate::types::{TypeChecker, is_numeric};
+use crate::types::TypeChecker;
 use crate::{Fault, interface};
 
 /// Whether a pointer is one that any function may declare: to a number, vector or matrix of its own.
 #[inline]
 pub(crate) fn is_plain_local(types: &Types, ty: TypeId) -> bool {
     let pointer = types.as_pointer(ty);
-    pointer.is_some_and(|it| it.space == AddressSpace::Function && is_numeric(it.pointee))
+    pointer.is_some_and(|it| it.space == AddressSpace::Function && it.pointee.is_numeric())
 }
 
 /// Checks a `var` in a function.
@@ -69,7 +69,7 @@ pub(crate) fn forbid_resource_attributes(attributes: &Attributes) -> Result<(), 
 
 fn content(types: &Types, pointer: Pointer, checker: &mut TypeChecker) -> Result<(), Fault> {
     let Pointer { space, pointee, .. } = pointer;
-    if is_numeric(pointee) && !space.is_buffer() && space != AddressSpace::Handle {
+    if pointee.is_numeric() && !space.is_buffer() && space != AddressSpace::Handle {
         return Ok(());
     }
     let wrong_type = Fault::VariableType(space);

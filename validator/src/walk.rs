@@ -10,7 +10,7 @@ use crate::control::{self, Frame};
 use crate::error::{Checked, Site, require};
 use crate::scopes::{Scope, Scopes};
 use crate::stages::{self, Stages};
-use crate::types::{Extents, TypeChecker, is_numeric};
+use crate::types::{Extents, TypeChecker};
 use crate::{Fault, interface, variables};
 
 /// What later checks need to know.
@@ -45,7 +45,7 @@ pub(crate) fn check(module: &Module) -> Checked<Findings> {
         .constants()
         .iter()
         .copied()
-        .filter(|&it| is_numeric(module.ty(it)));
+        .filter(|&it| module.ty(it).is_numeric());
     walk.scopes.define_all(numeric, Scope::MODULE);
     for inst in module.insts(module.root()) {
         walk.root_inst(inst).map_err(|fault| fault.at(inst))?;

@@ -21,17 +21,19 @@ impl<V> Index<FunctionId> for FunctionTable<V> {
 
     #[inline]
     fn index(&self, function: FunctionId) -> &V {
-        self.entries.get(function.index()).unwrap_or(&self.default)
+        self.entries
+            .get(function.index() - 1)
+            .unwrap_or(&self.default)
     }
 }
 
 impl<V: Default> IndexMut<FunctionId> for FunctionTable<V> {
     #[inline]
     fn index_mut(&mut self, function: FunctionId) -> &mut V {
-        while function.index() >= self.entries.len() {
+        while function.index() > self.entries.len() {
             self.entries.push(V::default());
         }
-        &mut self.entries[function.index()]
+        &mut self.entries[function.index() - 1]
     }
 }
 

@@ -30,6 +30,17 @@ pub struct Function {
 }
 
 impl Function {
+    pub(super) fn dead(body: BlockId) -> Self {
+        Self {
+            name: Name::default(),
+            return_type: TypeId::VOID,
+            entry_point: None,
+            body,
+            calls: SmallVec::new(),
+            is_alive: false,
+        }
+    }
+
     /// The block that runs when it is called.
     #[inline]
     pub fn body(&self) -> BlockId {

@@ -55,6 +55,23 @@ pub(super) struct InstData {
     pub(super) is_alive: bool,
 }
 
+impl InstData {
+    pub(super) const DEAD: Self = Self {
+        op: Op::Unreachable,
+        operands: Span::EMPTY,
+        result: None,
+        ty: TypeId::VOID,
+        construct: None,
+        block: None,
+        previous: None,
+        next: None,
+        older: None,
+        flags: InstFlags::empty(),
+        effects: Effects::empty(),
+        is_alive: false,
+    };
+}
+
 impl Module {
     /// Makes an instruction that is in no block yet. It has a result unless `ty` is void.
     ///

@@ -15,6 +15,7 @@ mod value;
 
 use orchil_core_type::{Arena, Name, Types};
 
+use block::BlockData;
 pub use block::{BlockId, BlockOwner};
 pub use call_graph::{FunctionTable, Functions};
 pub use constant::Constant;
@@ -38,7 +39,7 @@ pub struct Module {
     operands: operands::OperandPool,
     /// The types.
     pub types: Types,
-    blocks: Arena<block::BlockData, BlockId>,
+    blocks: Arena<BlockData, BlockId>,
     constructs: Arena<construct::ConstructData, construct::ConstructId>,
     functions: Arena<Function, FunctionId>,
     names: Arena<Name, value::NameId>,
@@ -65,19 +66,19 @@ impl Module {
         // Lowering and raising add a few dozen, however small the shader.
         // Most shaders then ask for blocks of the same sizes, which allocators find fastest.
         let instructions = (instructions + 64).max(384);
-        let mut blocks = Arena::with_capacity(instructions / 20);
-        let root = blocks.alloc(block::BlockData::new(BlockOwner::Root));
+        let mut blocks = Arena::with_capacity(instructions / 20, BlockData::new(BlockOwner::Root));
+        let root = blocks.alloc(BlockData::new(BlockOwner::Root));
         Self {
             types: Types::new(),
-            values: Arena::with_capacity(instructions),
-            insts: Arena::with_capacity(instructions),
+            values: Arena::with_capacity(instructions, value::ValueData::DEAD),
+            insts: Arena::with_capacity(instructions, inst::InstData::DEAD),
             blocks,
-            constructs: Arena::with_capacity(instructions / 512 * 8),
-            functions: Arena::with_capacity(4),
-            names: Arena::with_capacity(instructions / 12 + 10),
+            constructs: Arena::with_capacity(instructions / 512 * 8 + 4, Default::default()),
+            functions: Arena::with_capacity(4, Function::dead(root)),
+            names: Arena::with_capacity(instructions / 12 + 10, Name::default()),
             operands: operands::OperandPool::with_capacity(instructions * 2),
             constants: constant::ConstantPool::default(),
-            attributes: Arena::with_capacity(24),
+            attributes: Arena::with_capacity(24, Attributes::default()),
             census: census::Census::default(),
             root,
         }

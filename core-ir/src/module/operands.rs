@@ -62,21 +62,40 @@ pub(super) struct OperandPool {
 
 impl OperandPool {
     pub(super) fn with_capacity(slots: usize) -> Self {
-        Self {
+        let mut pool = Self {
             values: Vec::with_capacity(slots),
             links: Vec::with_capacity(slots),
+        };
+        pool.values.push(ValueId::at(0));
+        pool.links.push(Link {
+            user: InstId::at(0),
+            index: 0,
+            previous: None,
+            next: None,
+        });
+        pool
+    }
+
+    /// Tells a slot which one is before it. The slot that no id has takes the write if there is
+    /// none, which is as likely as not, and so is cheaper than a branch.
+    #[inline(always)]
+    fn set_previous(&mut self, slot: Option<SlotId>, previous: Option<SlotId>) {
+        if let Some(link) = self.links.get_mut(slot.map_or(0, SlotId::index)) {
+            link.previous = previous;
         }
     }
 }
 
 /// An instruction's slots in the pool.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Span {
     start: u32,
     len: u32,
 }
 
 impl Span {
+    pub(super) const EMPTY: Self = Self { start: 0, len: 0 };
+
     #[inline]
     fn slots(self) -> std::ops::Range<usize> {
         self.start as usize..self.start as usize + self.len as usize
@@ -94,9 +113,7 @@ impl Module {
     fn link(&mut self, slot: usize, value: ValueId) {
         let id = SlotId::at(slot);
         let next = self.values[value].first_use.replace(id);
-        if let Some(next) = next {
-            self.operands.links[next.index()].previous = Some(id);
-        }
+        self.operands.set_previous(next, Some(id));
         self.operands.values[slot] = value;
         let link = &mut self.operands.links[slot];
         link.previous = None;
@@ -110,9 +127,7 @@ impl Module {
             Some(previous) => self.operands.links[previous.index()].next = next,
             None => self.values[self.operands.values[slot]].first_use = next,
         }
-        if let Some(next) = next {
-            self.operands.links[next.index()].previous = previous;
-        }
+        self.operands.set_previous(next, previous);
     }
 
     /// Where the next `len` slots will be.
@@ -130,9 +145,7 @@ impl Module {
         for (index, &value) in (0..).zip(operands) {
             let id = SlotId::at(pool.links.len());
             let next = self.values[value].first_use.replace(id);
-            if let Some(next) = next.and_then(|next| pool.links.get_mut(next.index())) {
-                next.previous = Some(id);
-            }
+            pool.set_previous(next, Some(id));
             pool.links.push(Link {
                 user,
                 index,

@@ -54,6 +54,8 @@ pub(super) struct ValueData {
 }
 
 impl ValueData {
+    pub(super) const DEAD: Self = Self::new(TypeId::VOID, Origin::Dead);
+
     /// Whether it is neither dead nor an unused constant.
     #[inline]
     fn counts(&self) -> bool {
@@ -62,7 +64,7 @@ impl ValueData {
     }
 
     #[inline]
-    pub(super) fn new(ty: TypeId, origin: Origin) -> Self {
+    pub(super) const fn new(ty: TypeId, origin: Origin) -> Self {
         Self {
             ty,
             origin,
@@ -82,7 +84,7 @@ impl Module {
 
     /// Every value made so far, dead ones included.
     pub fn value_ids(&self) -> impl DoubleEndedIterator<Item = ValueId> + use<> {
-        (0..self.values.count()).map(ValueId::at)
+        (1..self.values.count()).map(ValueId::at)
     }
 
     /// The results that nothing uses, by their instructions, oldest first.

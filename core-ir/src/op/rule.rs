@@ -64,7 +64,7 @@ impl Class {
     /// Whether `ty` has `width` components of this class. A scalar has one.
     #[inline]
     pub fn matches(self, ty: TypeId, width: u8) -> bool {
-        self.admits(ty) && (ty.index() - 1) % 4 + 1 == usize::from(width)
+        self.admits(ty) && (ty.index() - TypeId::BOOL.index()) % 4 + 1 == usize::from(width)
     }
 }
 

@@ -187,7 +187,7 @@ fn assemble(
 
 #[inline]
 fn has_members(types: &Types, ty: TypeId) -> bool {
-    ty.index() >= TypeId::PREDECLARED && types.as_struct(types.innermost(ty)).is_some()
+    !ty.is_predeclared() && types.as_struct(types.innermost(ty)).is_some()
 }
 
 /// Whether an array holds one value for each vertex, or for each primitive of a mesh.

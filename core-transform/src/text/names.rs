@@ -25,7 +25,7 @@ pub struct Names {
 /// The structs that live values and functions mention, each after those that it holds.
 fn used_structs(module: &Module, functions: &[FunctionId]) -> SmallVec<[TypeId; 8]> {
     let types = &module.types;
-    let mut is_used = SideTable::<TypeId, bool>::with_len(types.ids().len());
+    let mut is_used = SideTable::<TypeId, bool>::with_len(types.count());
     module.mark_value_types(&mut is_used);
     for &function in functions {
         is_used[module[function].return_type] = true;
@@ -79,7 +79,7 @@ impl Names {
         let types = &module.types;
         // The first stays empty, for any other type.
         let mut count = 1;
-        self.positions = SideTable::with_len(types.ids().len());
+        self.positions = SideTable::with_len(types.count());
         for &ty in &self.struct_order {
             self.positions[ty] = count;
             count += 1 + types.members(ty).len() as u32;

@@ -164,8 +164,7 @@ impl Planner<'_> {
         {
             return own;
         }
-        let is_place =
-            ty.index() >= TypeId::PREDECLARED && !module.types.is_data(ty) && op != Opcode::Call;
+        let is_place = !ty.is_predeclared() && !module.types.is_data(ty) && op != Opcode::Call;
         if is_place || (op == Opcode::Dialect && C::is_spelt_at_use(module.op(inst))) {
             return self.at_every_use::<C>(result);
         }

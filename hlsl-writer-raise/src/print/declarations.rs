@@ -80,7 +80,7 @@ impl Printer<'_> {
         if structs.iter().all(|&ty| types.plain(ty) == ty) {
             return structs;
         }
-        let mut is_named = SideTable::<TypeId, bool>::with_len(types.ids().len());
+        let mut is_named = SideTable::<TypeId, bool>::with_len(types.count());
         for var in module.module_vars() {
             if register_class(module, var) == Some(RegisterClass::ConstantBuffer)
                 && let Some(pointer) = module.pointer(var)

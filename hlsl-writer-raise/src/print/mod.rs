@@ -58,7 +58,7 @@ struct Printer<'m> {
 #[inline(always)]
 fn is_braced(module: &Module, inst: InstId) -> bool {
     match module.op(inst) {
-        Op::Construct => module.result_ty(inst).index() >= TypeId::PREDECLARED,
+        Op::Construct => !module.result_ty(inst).is_predeclared(),
         op => matches!(op, Op::Dialect(own) if *own == RAY_DESC.op),
     }
 }

@@ -91,7 +91,7 @@ impl Printer<'_> {
     /// Prints the lengths that go after the name in a declaration.
     #[inline]
     pub(super) fn array_suffix(&mut self, ty: TypeId) -> Printed {
-        match ty.index() < TypeId::PREDECLARED {
+        match ty.is_predeclared() {
             true => Ok(()),
             false => self.array_lengths(ty),
         }

@@ -19,7 +19,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     let (mut aggregates, mut typeless, mut excessive) = (Vec::new(), Vec::new(), Vec::new());
     for &constant in module.constants() {
         let ty = module.ty(constant);
-        if ty.index() >= TypeId::PREDECLARED {
+        if !ty.is_predeclared() {
             aggregates.push(constant);
         }
         // An index of zero is always in range.

@@ -45,7 +45,7 @@ pub(super) fn run(module: &Module, target: ShaderModel) -> Result<Report, Error>
     }
     for var in module.module_vars() {
         let content = module.content_ty(var);
-        if content.index() >= TypeId::PREDECLARED {
+        if !content.is_predeclared() {
             note(of_resource(module, var));
             note(of_type(module.types[module.types.innermost(content)]));
         }
@@ -106,7 +106,7 @@ fn spelt_scalars(module: &Module) -> Vec<Scalar> {
 /// The types that the text names. Buffers without a declared struct do not count.
 fn spelt_types(module: &Module) -> SideTable<TypeId, bool> {
     let types = &module.types;
-    let mut is_spelt = SideTable::with_len(types.ids().len());
+    let mut is_spelt = SideTable::with_len(types.count());
     for value in module.values_of(|_| true) {
         is_spelt[module.ty(value)] |= match module.pointer(value) {
             Some(pointer) if pointer.space == AddressSpace::Storage => false,

@@ -10,7 +10,7 @@ pub(super) fn each_used_type(
 ) -> Result<(), Error> {
     let types = &module.types;
     // `Some` for the used types, with whether they are in a buffer.
-    let mut uses = SideTable::<TypeId, Option<bool>>::with_len(types.ids().len());
+    let mut uses = SideTable::<TypeId, Option<bool>>::with_len(types.count());
     let is_live = |&value: &ValueId| match module.kind(value) {
         ValueKind::Dead => false,
         ValueKind::Constant => module.is_used(value),

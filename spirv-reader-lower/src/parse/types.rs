@@ -42,7 +42,7 @@ impl std::ops::Index<StructIndex> for Structs {
     type Output = DeclaredStruct;
 
     fn index(&self, index: StructIndex) -> &DeclaredStruct {
-        &self.0[index.index()]
+        &self.0[index.index() - 1]
     }
 }
 
@@ -229,7 +229,7 @@ fn structure(
     p.structs.0.push(declared);
     Ok(DeclaredType {
         ty: p.b.module.types.structure(name, members),
-        structure: Some(StructIndex::at(p.structs.0.len() - 1)),
+        structure: Some(StructIndex::at(p.structs.0.len())),
     })
 }
 

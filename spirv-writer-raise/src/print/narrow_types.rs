@@ -26,7 +26,7 @@ pub(super) struct NarrowTypes(SideTable<TypeId, Narrow>);
 
 impl NarrowTypes {
     pub(super) fn new(types: &Types) -> Self {
-        let mut held = SideTable::with_len(types.ids().len());
+        let mut held = SideTable::with_len(types.count());
         for ty in types.ids().filter(|&ty| types.as_pointer(ty).is_none()) {
             held[ty] = match types.scalar(ty) {
                 Some(Scalar::I8 | Scalar::U8) => Narrow::INT8,

@@ -37,7 +37,7 @@ impl TypeIds {
             }
         }
         Self {
-            by_type: SideTable::with_len(module.types.ids().len()),
+            by_type: SideTable::with_len(module.types.count()),
             by_shape: FxHashMap::default(),
             is_block,
         }
