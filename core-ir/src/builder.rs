@@ -199,7 +199,23 @@ impl<'m> Builder<'m> {
         result.unwrap_or_else(|| self.module.add_result(inst, ty))
     }
 
-    /// Does what [`typed`](Self::typed) does, in the way that is quickest for a reader.
+    #[inline(always)]
+    fn append_inst<const N: usize>(
+        &mut self,
+        op: Op,
+        ty: TypeId,
+        operands: [ValueId; N],
+    ) -> (InstId, Option<ValueId>) {
+        let is_plain = self.flags.is_empty()
+            && !op.is_construct()
+            && (!op.code().has_immediate() || matches!(op, Op::Swizzle(_)));
+        match self.position {
+            Position::End(block) if is_plain => self.module.append_plain(block, &op, ty, operands),
+            _ => self.emit(op, ty, &operands),
+        }
+    }
+
+    /// Does what [`typed`](Self::typed) does, faster, where the number of operands is known.
     #[inline(always)]
     pub fn append<const N: usize>(
         &mut self,
@@ -207,14 +223,8 @@ impl<'m> Builder<'m> {
         ty: TypeId,
         operands: [ValueId; N],
     ) -> ValueId {
-        let is_plain = self.flags.is_empty()
-            && ty != TypeId::VOID
-            && !op.is_construct()
-            && (!op.code().has_immediate() || matches!(op, Op::Swizzle(_)));
-        match self.position {
-            Position::End(block) if is_plain => self.module.append_plain(block, &op, ty, operands),
-            _ => self.typed(op, ty, &operands),
-        }
+        let (inst, result) = self.append_inst(op, ty, operands);
+        result.unwrap_or_else(|| self.module.add_result(inst, ty))
     }
 
     /// Inserts an instruction with a result of the type that its operands give.
@@ -248,9 +258,11 @@ impl<'m> Builder<'m> {
     }
 
     /// Writes a value through a pointer.
+    #[inline]
     pub fn store(&mut self, pointer: ValueId, value: impl IntoValue) -> InstId {
         let value = self.value(value);
-        self.effect(Op::Store, &[pointer, value])
+        self.append_inst(Op::Store, TypeId::VOID, [pointer, value])
+            .0
     }
 
     /// The same value, under a name of its own.
@@ -310,9 +322,9 @@ impl<'m> Builder<'m> {
     /// A composite from its parts; a constant if they all are.
     #[inline]
     pub fn construct(&mut self, ty: TypeId, parts: &[ValueId]) -> ValueId {
-        match parts {
-            &[whole] if self.ty(whole) == ty => whole,
-            &[.., last] if !self.module.is_constant(last) => self.typed(Op::Construct, ty, parts),
+        match *parts {
+            [whole] if self.ty(whole) == ty => whole,
+            [.., last] if !self.module.is_constant(last) => self.typed(Op::Construct, ty, parts),
             _ => match self.module.composite_constant(ty, parts) {
                 Some(constant) => constant,
                 None => self.typed(Op::Construct, ty, parts),

@@ -83,6 +83,14 @@ impl<K: Id, V: Clone + Default> SideTable<K, V> {
         }
     }
 
+    /// The entries of the indices below `len`, for a loop that cannot afford the test for growth.
+    pub fn first_mut(&mut self, len: usize) -> &mut [V] {
+        if len > self.entries.len() {
+            self.grow(len);
+        }
+        &mut self.entries[..len]
+    }
+
     #[cold]
     fn grow(&mut self, len: usize) {
         self.entries.resize(len, V::default());

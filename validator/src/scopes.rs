@@ -52,6 +52,20 @@ impl Scopes {
             .for_each(|value| self.define(value, scope));
     }
 
+    /// Few instructions have more than two operands, and a loop would guess their number wrong.
+    #[inline(always)]
+    pub(crate) fn are_visible(&self, values: &[ValueId]) -> bool {
+        let (Some(&first), Some(&last)) = (values.first(), values.last()) else {
+            return true;
+        };
+        self.is_visible(first)
+            && self.is_visible(last)
+            && (values.len() <= 2
+                || values[1..values.len() - 1]
+                    .iter()
+                    .all(|&it| self.is_visible(it)))
+    }
+
     #[inline]
     pub(crate) fn is_visible(&self, value: ValueId) -> bool {
         self.is_open[self.of_value[value.index()].0 as usize]

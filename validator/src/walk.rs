@@ -28,7 +28,8 @@ struct Walk<'m> {
     frames: Vec<Frame>,
     return_type: TypeId,
     stages: Stages,
-    has_texel_pointers: bool,
+    /// For each opcode, whether nothing depends on where its instructions stand.
+    is_free: [bool; OPCODES],
 }
 
 pub(crate) fn check(module: &Module) -> Checked<Findings> {
@@ -39,8 +40,11 @@ pub(crate) fn check(module: &Module) -> Checked<Findings> {
         frames: Vec::new(),
         return_type: TypeId::VOID,
         stages: Stages::ALL,
-        has_texel_pointers: module.has(Opcode::TexelPointer),
+        is_free: STANDS_ANYWHERE,
     };
+    for access in [Opcode::Load, Opcode::Store] {
+        walk.is_free[access as usize] = !module.has(Opcode::TexelPointer);
+    }
     let numeric = module
         .constants()
         .iter()
@@ -148,17 +152,12 @@ impl Walk<'_> {
     // Without optimisation, inlining would make each level of nesting take 2 KiB of stack.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_ordinary(&self, module: &Module, inst: InstId) -> bool {
-        let is_free = match module.op(inst).code() {
-            Opcode::Load | Opcode::Store => !self.has_texel_pointers,
-            Opcode::Var => variables::is_plain_local(&module.types, module.result_ty(inst)),
-            opcode => stands_anywhere(opcode),
-        };
+        let (opcode, ty) = (module.op(inst).code(), module.result_ty(inst));
+        let is_free = self.is_free[opcode as usize]
+            || (opcode == Opcode::Var && variables::is_plain_local(&module.types, ty));
         is_free
-            && (module.result(inst).is_none() | self.types.is_known(module.result_ty(inst)))
-            && module
-                .operands(inst)
-                .iter()
-                .all(|&it| self.scopes.is_visible(it))
+            && (module.result(inst).is_none() | self.types.is_known(ty))
+            && self.scopes.are_visible(module.operands(inst))
             && module.check(inst).is_ok()
     }
 
@@ -238,17 +237,23 @@ impl Walk<'_> {
     }
 }
 
-/// Whether an op may stand in any function of any stage.
-#[inline]
-fn stands_anywhere(opcode: Opcode) -> bool {
+const OPCODES: usize = Opcode::ALL.len() + 1;
+
+/// For each opcode, whether it may stand in any function of any stage.
+const STANDS_ANYWHERE: [bool; OPCODES] = {
     use Opcode::*;
-    opcode.effects().is_empty()
-        && !matches!(opcode, Var | Override | Extent)
-        && !matches!(
-            opcode,
-            InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset
-        )
-}
+
+    let (mut table, mut index) = ([false; _], 0);
+    while index < Opcode::ALL.len() {
+        table[index] = match Opcode::ALL[index] {
+            Var | Override | Extent => false,
+            InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset => false,
+            opcode => opcode.effects().is_empty(),
+        };
+        index += 1;
+    }
+    table
+};
 
 /// Checks the address space of the pointer that an op goes through.
 fn pointer_space(module: &Module, inst: InstId) -> Result<(), Fault> {
@@ -278,7 +283,7 @@ mod tests {
     fn every_stage_has_the_ops_that_stand_anywhere() {
         let free = Opcode::ALL
             .iter()
-            .filter(|&&opcode| stands_anywhere(opcode));
+            .filter(|&&opcode| STANDS_ANYWHERE[opcode as usize]);
         for &opcode in free {
             let op = opcode.plain();
             assert!(op.is_some() || opcode == Opcode::Swizzle, "{opcode:?}");

@@ -101,8 +101,8 @@ impl Module {
         self.create_between(Some(gap), *op, ty, operands)
     }
 
-    /// The same at the end of a block, for an op that has a result, names nothing and owns no
-    /// blocks. With that and the number of operands known, it takes a third less time.
+    /// The same at the end of a block, for an op that names nothing and owns no blocks. With that
+    /// and the number of operands known, it takes a third less time.
     #[inline(never)]
     pub(crate) fn append_plain<const N: usize>(
         &mut self,
@@ -110,18 +110,12 @@ impl Module {
         op: &Op,
         ty: TypeId,
         operands: [ValueId; N],
-    ) -> ValueId {
-        let gap = self.link_neighbours(Position::End(block), self.insts.next_id());
-        let result = self.new_value(ty, Origin::Result(self.insts.next_id()));
-        self.store_inst(
-            Some(gap),
-            op,
-            op.code().effects(),
-            Some(result),
-            ty,
-            &operands,
-        );
-        result
+    ) -> (InstId, Option<ValueId>) {
+        let inst = self.insts.next_id();
+        let gap = self.link_neighbours(Position::End(block), inst);
+        let result = (ty != TypeId::VOID).then(|| self.new_value(ty, Origin::Result(inst)));
+        self.store_inst(Some(gap), op, op.code().effects(), result, ty, &operands);
+        (inst, result)
     }
 
     #[inline(always)]

@@ -105,8 +105,10 @@ impl Module {
 
     /// Marks the type of every value but dead ones and unused constants.
     pub fn mark_value_types(&self, is_marked: &mut SideTable<TypeId, bool>) {
+        // No type has the first place, so writing there is cheaper than a branch.
+        let marks = is_marked.first_mut(self.types.count());
         for (_, data) in self.values.iter() {
-            is_marked[data.ty] |= data.counts();
+            marks[data.ty.index() * usize::from(data.counts())] = true;
         }
     }
 

@@ -92,8 +92,8 @@ pub(super) fn swizzle(app: &Application<'_>) -> Checked {
     };
     app.exactly::<1>()?;
     let vector = app.lanes(0, Class::ANY)?;
-    let components = swizzle.components();
-    let fits = vector.width > 1 && components.iter().all(|&index| index < vector.width);
+
+    let fits = vector.width > 1 && swizzle.padded().into_iter().fold(0, u8::max) < vector.width;
     app.require(0, fits, "a vector that has those components")?;
-    Ok(TypeId::vector(vector.scalar, components.len() as u8).into())
+    Ok(TypeId::vector(vector.scalar, swizzle.components().len() as u8).into())
 }

@@ -12,23 +12,23 @@ pub struct Swizzle {
 
 impl Swizzle {
     /// The swizzle, if there are one to four indices and each is below four.
+    #[inline]
     pub fn new(indices: &[u8]) -> Option<Self> {
-        if indices.is_empty() || indices.iter().any(|&index| index > 3) {
-            return None;
-        }
-        let mut components = [0; 4];
-        components
-            .get_mut(..indices.len())?
-            .copy_from_slice(indices);
-        Some(Self {
-            components,
-            len: indices.len() as u8,
-        })
+        let components = std::array::from_fn(|at| indices.get(at).copied().unwrap_or(0));
+        let fits = matches!(indices.len(), 1..=4) && components.iter().all(|&index| index < 4);
+        let len = indices.len() as u8;
+        fits.then_some(Self { components, len })
     }
 
     /// The indices.
     pub fn components(&self) -> &[u8] {
         &self.components[..self.len.into()]
+    }
+
+    /// The indices, with zeros behind them.
+    #[inline]
+    pub fn padded(&self) -> [u8; 4] {
+        self.components
     }
 
     /// The indices as the letters `xyzw`.

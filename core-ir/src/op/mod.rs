@@ -65,9 +65,11 @@ impl OpInfo {
 impl Opcode {
     /// What its ops may affect or depend on. Those of dialects may do anything but end a block.
     #[inline]
-    pub fn effects(self) -> Effects {
-        let known = table::CORE_EFFECTS.get(self as usize).copied();
-        known.unwrap_or(Effects::all().difference(Effects::TERMINATOR))
+    pub const fn effects(self) -> Effects {
+        match self {
+            Self::Dialect => Effects::all().difference(Effects::TERMINATOR),
+            _ => table::CORE_EFFECTS[self as usize],
+        }
     }
 }
 

@@ -119,14 +119,11 @@ fn without_splat(code: &Code<'_>, operator: Operator, operands: [ValueId; 2]) ->
     }
 }
 
-/// Appends a dot and the letters of some components.
+/// Appends a dot and the letters of the first `count` components.
 #[inline]
-fn push_components(code: &mut Code<'_>, components: &[u8]) {
-    let mut text = [b'.'; 8];
-    for (letter, &component) in text[1..].iter_mut().zip(components) {
-        *letter = b"xyzw"[usize::from(component % 4)];
-    }
-    code.push_padded(&text, 1 + components.len());
+fn push_components(code: &mut Code<'_>, components: [u8; 4], count: usize) {
+    let [x, y, z, w] = components.map(|component| b"xyzw"[usize::from(component % 4)]);
+    code.push_padded(&[b'.', x, y, z, w], 1 + count);
 }
 
 #[inline]
@@ -143,7 +140,7 @@ pub(super) fn indices<'m, S: Syntax<'m>>(
                 s.code().push(".").member_name(ty, member as usize);
             }
             (Type::Vector(_), Some(component @ 0..4)) => {
-                push_components(s.code(), &[component as u8]);
+                push_components(s.code(), [component as u8; 4], 1);
             }
             (_, Some(element @ ..=0x7fff_ffff)) => {
                 s.code().push("[").index(element).push("]");
@@ -173,7 +170,7 @@ pub(super) fn common<'m, S: Syntax<'m>>(s: &mut S, inst: InstId) -> Printed<'m, 
         }
         (Op::Swizzle(swizzle), &[vector]) => {
             s.operand(vector, Precedence::Postfix)?;
-            push_components(s.code(), swizzle.components());
+            push_components(s.code(), swizzle.padded(), swizzle.components().len());
         }
         (Op::Call(callee), arguments) => {
             s.code().function_name(callee);

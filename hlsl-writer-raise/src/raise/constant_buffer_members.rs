@@ -7,6 +7,7 @@
 //! %1 = access %ubo, 1u, %i              %1 = access %ubo_lights, %i
 //! ```
 
+use orchil_core_ir::InstId;
 use orchil_core_ir::{Builder, Module, Pointer, Type, ValueId, join_name};
 use orchil_core_transform::{Error, shorten_access};
 use smallvec::SmallVec;
@@ -26,7 +27,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
 fn name_members(module: &mut Module, var: ValueId) -> Option<()> {
     let buffer = module.pointer(var)?;
     let block = module.types.as_struct(buffer.pointee)?.clone();
-    let users = module.uses_vec(var);
+    let users: SmallVec<[InstId; 32]> = module.uses(var).map(|used| used.inst).collect();
     let prefix = module.name(var).cloned();
     let mut b = Builder::after(module, module.def(var)?);
     let mut members = SmallVec::<[ValueId; 16]>::new();
@@ -45,7 +46,7 @@ fn name_members(module: &mut Module, var: ValueId) -> Option<()> {
         let pointer = call(&mut b, &MEMBER, ty, &operands);
         members.push(b.named(name, pointer));
     }
-    for user in users.iter().map(|used| used.inst) {
+    for &user in &users {
         let member = members[module.constant_u32(module.operand(user, 1))? as usize];
         shorten_access(module, user, member);
     }

@@ -40,18 +40,16 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     buffers
         .into_iter()
         .for_each(|var| name_after_block(module, var));
-    for inst in module.find_codes(&[Opcode::Load, Opcode::Store, Opcode::ArrayLength]) {
-        let pointer = module.operand(inst, 0);
-        if module.space(pointer) == Some(AddressSpace::Storage) {
-            let address = BufferAddress::of(module, pointer);
-            if module
-                .flags(inst)
-                .intersects(InstFlags::COHERENT | InstFlags::VOLATILE)
-            {
-                module.attributes_mut(address.root).flags |= AttributeFlags::COHERENT;
-            }
-            replace(module, inst, &address);
+    let is_in_buffer = |inst| module.space(module.operand(inst, 0)) == Some(AddressSpace::Storage);
+    for inst in module.find_where(
+        &[Opcode::Load, Opcode::Store, Opcode::ArrayLength],
+        is_in_buffer,
+    ) {
+        let address = BufferAddress::of(module, module.operand(inst, 0));
+        if (module.flags(inst)).intersects(InstFlags::COHERENT | InstFlags::VOLATILE) {
+            module.attributes_mut(address.root).flags |= AttributeFlags::COHERENT;
         }
+        replace(module, inst, &address);
     }
     Ok(())
 }

@@ -90,7 +90,10 @@ impl Parser<'_> {
     /// An op whose result type follows from its operands.
     pub(super) fn infer(&mut self, op: Ir, operands: &[ValueId]) -> Result<ValueId> {
         match self.b.module.infer(op, operands) {
-            Ok(ty) => Ok(self.b.typed(op, ty, operands)),
+            Ok(ty) => Ok(match *operands {
+                [first, second] => self.b.append(op, ty, [first, second]),
+                _ => self.b.typed(op, ty, operands),
+            }),
             Err(fault) => Err(Error::invalid(format!("as `{}`, {fault}", op.name()))),
         }
     }

@@ -132,11 +132,38 @@ pub(super) fn shuffle(
     ty: TypeId,
     instruction: &mut Instruction<'_>,
 ) -> Result<ValueId> {
+    let [first, second] = instruction.take_ids()?;
+    let vector = p.defined_value(first)?;
+    let (width, count) = (u32::from(p.ty(vector).width()), instruction.operands.len());
+    let indices: [u32; 4] = std::array::from_fn(|lane| instruction.peek(lane).unwrap_or(0));
+    let second = p.defined_value(second)?;
+
+    // Most take all their components from a first vector that is computed.
+    if count > 1
+        && indices.into_iter().fold(0, u32::max) < width
+        && ty.lanes().is_some_and(|lanes| {
+            usize::from(lanes.width) == count
+                && p.ty(vector) == TypeId::vector(lanes.scalar, width as u8)
+        })
+        && !p.b.module.is_constant(vector)
+    {
+        let vector = p.value(first)?;
+        return Ok(p
+            .b
+            .swizzle(vector, &indices.map(|index| index as u8)[..count]));
+    }
+    mix(p, ty, [vector, second], instruction)
+}
+
+#[inline(never)]
+fn mix(
+    p: &mut Parser<'_>,
+    ty: TypeId,
+    [first, second]: [ValueId; 2],
+    instruction: &mut Instruction<'_>,
+) -> Result<ValueId> {
     const UNDEFINED: u32 = u32::MAX;
-    let (first, second) = (
-        p.defined_value(instruction.id()?)?,
-        p.defined_value(instruction.id()?)?,
-    );
+
     let widths = [first, second].map(|vector| u32::from(p.ty(vector).width()));
     if instruction.operands.len() != usize::from(ty.width()) {
         return Err(Error::invalid(

@@ -36,7 +36,7 @@ pub(super) fn store(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Re
     }
     let (pointer, value) = (p.value(target)?, p.as_data(value)?);
     apply_memory_operands(p, pointer, instruction)?;
-    p.b.effect(Ir::Store, &[pointer, value]);
+    p.b.store(pointer, value);
     Ok(())
 }
 
@@ -122,7 +122,7 @@ pub(super) fn access(p: &mut Parser<'_>, operands: &[ValueId]) -> Result<ValueId
             .def(index)
             .is_some_and(|inst| module.flags(inst).contains(InstFlags::NON_UNIFORM))
     };
-    if indices.iter().any(is_non_uniform) {
+    if module.may_have(InstFlags::NON_UNIFORM) && indices.iter().any(is_non_uniform) {
         p.b.flags |= InstFlags::NON_UNIFORM;
     }
     pass_on_non_uniform(p, base);
