@@ -37,7 +37,12 @@ pub fn declare_variables(module: &mut Module) -> Result<(), Error> {
     let mut places = SideTable::<InstId, Place>::with_len(module.inst_count());
     let mut order = 0;
     for function in module.functions() {
-        number(module, module[function].body(), &mut order, &mut places);
+        number(
+            module,
+            module[function].body(),
+            &mut order,
+            places.first_mut(module.inst_count()),
+        );
     }
     for var in vars {
         declare(module, var, &places);
@@ -45,7 +50,7 @@ pub fn declare_variables(module: &mut Module) -> Result<(), Error> {
     Ok(())
 }
 
-fn number(module: &Module, block: BlockId, last: &mut u32, places: &mut SideTable<InstId, Place>) {
+fn number(module: &Module, block: BlockId, last: &mut u32, places: &mut [Place]) {
     for inst in module.insts(block) {
         *last += 1;
         let order = *last;
@@ -54,7 +59,7 @@ fn number(module: &Module, block: BlockId, last: &mut u32, places: &mut SideTabl
                 number(module, inner, last, places);
             }
         }
-        places[inst] = Place { order, end: *last };
+        places[inst.index()] = Place { order, end: *last };
     }
 }
 

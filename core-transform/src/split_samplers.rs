@@ -13,11 +13,12 @@
 //! new variables keep the old binding. Run [`specialize_pointers`](crate::specialize_pointers)
 //! first, so that every handle leads back to its variable.
 
+use orchil_core_ir::SmallMap;
 use orchil_core_ir::{
     AddressSpace, Builder, Image, ImageOperands, InstId, Module, Op, Opcode, SamplerKind, Type,
-    TypeId, ValueId, join_name,
+    ValueId, join_name,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::Error;
@@ -135,7 +136,7 @@ pub fn split_samplers(module: &mut Module, comparison: ComparisonType) -> Result
             .map(|p| module.types.innermost(p.pointee));
         let is_combined =
             pointee.is_some_and(|ty| matches!(module.types[ty], Type::SampledImage(_)));
-        if is_combined || splitter.replaced.contains(&var) {
+        if is_combined || splitter.replaced.get(&var).is_some() {
             remove_if_unused(module, var);
         }
     }
@@ -146,8 +147,8 @@ pub fn split_samplers(module: &mut Module, comparison: ComparisonType) -> Result
 struct Splitter {
     depth_images: FxHashSet<ValueId>,
     /// For a variable and the handle type that is wanted from it, the variable that has it.
-    variants: FxHashMap<(ValueId, Type), ValueId>,
-    replaced: FxHashSet<ValueId>,
+    variants: SmallMap<(ValueId, Type), ValueId>,
+    replaced: SmallMap<ValueId, ()>,
 }
 
 impl Splitter {
@@ -185,11 +186,11 @@ impl Splitter {
         if declared == wanted {
             return var;
         }
-        self.replaced.insert(var);
-        *self.variants.entry((var, wanted)).or_insert_with(|| {
+        self.replaced.get_or_insert_with(var, || ());
+        *self.variants.get_or_insert_with((var, wanted), || {
             let handle = module.types.intern(wanted);
             let old = module.ty(var);
-            let ty = with_handle(&mut module.types, old, handle);
+            let ty = module.types.with_innermost(old, handle);
             // The image takes the variable's place and its samplers follow.
             let mut b = match wanted {
                 Type::Image(_) => Builder::before(module, inst),
@@ -208,19 +209,9 @@ impl Splitter {
     }
 }
 
-/// The same pointer to arrays, around another handle type.
-fn with_handle(types: &mut orchil_core_ir::Types, ty: TypeId, handle: TypeId) -> TypeId {
-    match types[ty] {
-        Type::Pointer(_) | Type::Array(_) => {
-            types.map_parts(ty, |types, part| with_handle(types, part, handle))
-        }
-        _ => handle,
-    }
-}
-
 /// Removes a variable and the handles that were made from it, as far as nothing else uses them.
 fn remove_if_unused(module: &mut Module, var: ValueId) {
-    let mut derived = vec![var];
+    let mut derived = SmallVec::<[ValueId; 16]>::from_slice(&[var]);
     let mut next = 0;
     while let Some(&value) = derived.get(next) {
         next += 1;

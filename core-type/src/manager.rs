@@ -357,10 +357,28 @@ impl Types {
 
     /// Marks all that a marked type names, at any depth.
     pub fn mark_parts(&self, is_marked: &mut SideTable<TypeId, bool>) {
+        let is_marked = is_marked.first_mut(self.count());
         for ty in self.declared_ids().rev() {
-            if is_marked[ty] {
-                self.parts(ty).for_each(|part| is_marked[part] = true);
+            match self[ty] {
+                // Most types are pointers, and whether one is marked cannot be guessed.
+                Type::Pointer(pointer) => {
+                    is_marked[pointer.pointee.index()] |= is_marked[ty.index()]
+                }
+                _ if is_marked[ty.index()] => self
+                    .parts(ty)
+                    .for_each(|part| is_marked[part.index()] = true),
+                _ => {}
             }
+        }
+    }
+
+    /// The same pointer or arrays around another element. Any other type is replaced whole.
+    pub fn with_innermost(&mut self, ty: TypeId, innermost: TypeId) -> TypeId {
+        match self[ty] {
+            Type::Pointer(_) | Type::Array(_) => {
+                self.map_parts(ty, |types, part| types.with_innermost(part, innermost))
+            }
+            _ => innermost,
         }
     }
 

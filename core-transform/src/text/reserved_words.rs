@@ -10,22 +10,29 @@ pub struct ReservedWords {
     outlines: Box<[u32; Outline::ROWS]>,
 }
 
-/// The first and last letter and the length of a word, as the place of a bit.
+/// Three letters and the length of a word, as the place of a bit.
 struct Outline {
     row: usize,
     bit: u32,
 }
 
 impl Outline {
-    const ROWS: usize = 256;
+    const ROWS: usize = 512;
 
     #[inline]
     fn of(word: &str) -> Self {
-        let letter = |byte: Option<&u8>| byte.map_or(0, |&byte| usize::from(byte));
-        let (first, last) = (word.as_bytes().first(), word.as_bytes().last());
+        let letter = |at: usize| word.as_bytes().get(at).copied().unwrap_or(0);
+        let len = word.len();
+        let letters = [
+            letter(0),
+            letter(len / 2),
+            letter(len.wrapping_sub(1)),
+            len as u8,
+        ];
+        let mixed = u32::from_le_bytes(letters).wrapping_mul(0x9E37_79B1) >> 18;
         Self {
-            row: (letter(first) * 9 + letter(last)) % Self::ROWS,
-            bit: 1 << (word.len() % 32),
+            row: mixed as usize / 32,
+            bit: 1 << (mixed % 32),
         }
     }
 }
@@ -47,7 +54,8 @@ impl ReservedWords {
 
 impl FromIterator<&'static str> for ReservedWords {
     fn from_iter<I: IntoIterator<Item = &'static str>>(words: I) -> Self {
-        let words: FxHashSet<_> = words.into_iter().collect();
+        // By way of a list, the set knows its size and hashes each word once.
+        let words = FxHashSet::from_iter(Vec::from_iter(words));
         let mut outlines = Box::new([0; _]);
         for Outline { row, bit } in words.iter().map(|word| Outline::of(word)) {
             outlines[row] |= bit;

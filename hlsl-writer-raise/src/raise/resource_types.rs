@@ -11,7 +11,7 @@
 
 use orchil_core_ir::{
     Access, AddressSpace, Builder, Dimension, Image, ImageUsage, InstId, Module, Op, Pointer,
-    Scalar, TexelFormat, Type, TypeId, Types, ValueId,
+    Scalar, TexelFormat, Type, TypeId, ValueId,
 };
 use orchil_core_transform::Error;
 
@@ -56,19 +56,10 @@ fn derived_values(module: &Module, var: ValueId) -> Vec<ValueId> {
     values
 }
 
-fn with_innermost(types: &mut Types, ty: TypeId, resource: TypeId) -> TypeId {
-    match types[ty] {
-        Type::Pointer(_) | Type::Array(_) => {
-            types.map_parts(ty, |types, part| with_innermost(types, part, resource))
-        }
-        _ => resource,
-    }
-}
-
 /// Changes the type of the resource, or of each resource in the array, that a value stands for.
 pub(super) fn set_resource_type(module: &mut Module, value: ValueId, resource: TypeId) {
     let old = module.ty(value);
-    let new = with_innermost(&mut module.types, old, resource);
+    let new = module.types.with_innermost(old, resource);
     module.set_ty(value, new);
 }
 

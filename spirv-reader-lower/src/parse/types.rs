@@ -269,7 +269,7 @@ fn describe_members(p: &mut Parser<'_>, id: Id, members: &mut [Member]) -> Resul
         };
         let layout = Some(MatrixLayout { stride, major });
         let member = &mut members[index];
-        member.ty = map_innermost(&mut p.b.module.types, member.ty, &|ty| match ty {
+        member.ty = map_innermost(&mut p.b.module.types, member.ty, |ty| match ty {
             Type::Matrix(matrix) => Type::Matrix(Matrix { layout, ..matrix }),
             other => other,
         });
@@ -281,12 +281,8 @@ fn describe_members(p: &mut Parser<'_>, id: Id, members: &mut [Member]) -> Resul
 pub(super) fn map_innermost(
     types: &mut Types,
     ty: TypeId,
-    change: &dyn Fn(Type) -> Type,
+    change: impl Fn(Type) -> Type,
 ) -> TypeId {
-    match types[ty] {
-        Type::Array(_) => {
-            types.map_parts(ty, |types, element| map_innermost(types, element, change))
-        }
-        innermost => types.intern(change(innermost)),
-    }
+    let innermost = types.intern(change(types[types.innermost(ty)]));
+    types.with_innermost(ty, innermost)
 }

@@ -206,7 +206,7 @@ fn with_image_usage(p: &mut Parser<'_>, id: Id, ty: TypeId) -> TypeId {
     } else {
         return ty;
     };
-    map_innermost(&mut p.b.module.types, ty, &|ty| match ty {
+    map_innermost(&mut p.b.module.types, ty, |ty| match ty {
         Type::Image(image) if image.usage == ImageUsage::ReadWrite => {
             Type::Image(Image { usage, ..image })
         }

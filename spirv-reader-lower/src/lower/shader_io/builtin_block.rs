@@ -17,7 +17,7 @@ pub(super) fn split_all(module: &mut Module) -> Result<(), Error> {
         let members = &module.attributes(variable).members;
         !members.is_empty() && members.iter().all(|member| member.builtin.is_some())
     };
-    let blocks: Vec<ValueId> = module.module_vars().filter(is_block).collect();
+    let blocks: SmallVec<[ValueId; 2]> = module.module_vars().filter(is_block).collect();
     blocks.into_iter().try_for_each(|one| split(module, one))
 }
 
