@@ -64,6 +64,7 @@ impl IntoValue for f32 {
 
 /// A new `if`, whose blocks are still empty.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct IfBlocks {
     /// The instruction.
     pub inst: InstId,
@@ -75,6 +76,7 @@ pub struct IfBlocks {
 
 /// A new `loop`, whose blocks are still empty.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct LoopBlocks {
     /// The instruction.
     pub inst: InstId,
@@ -86,6 +88,7 @@ pub struct LoopBlocks {
 
 /// Inserts instructions at a position, in the order of the calls.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Builder<'m> {
     /// The module.
     pub module: &'m mut Module,

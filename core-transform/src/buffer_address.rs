@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 
 /// An index that is known only at run time, and the bytes for each step of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct ScaledIndex {
     /// An integer of any type.
     pub index: ValueId,

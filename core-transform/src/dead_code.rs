@@ -125,16 +125,13 @@ fn may_be_unread(module: &Module, var: InstId) -> bool {
 
 /// Fills `stores` with all stores to a variable, if nothing else reaches it.
 fn find_unread_stores(module: &Module, var: InstId, stores: &mut Stores) {
-    let mut pointers = SmallVec::<[ValueId; 8]>::new();
-    let mut next = module.result(var);
-    while let Some(pointer) = next {
-        for user in module.uses(pointer) {
-            match module.op(user.inst) {
-                Op::Store => stores.push(user.inst),
-                Op::Access | Op::Let => pointers.extend(module.result(user.inst)),
-                _ => return stores.clear(),
-            }
+    let Some(pointer) = module.result(var) else {
+        return;
+    };
+    for user in module.final_uses(pointer) {
+        match module.op(user.inst) {
+            Op::Store => stores.push(user.inst),
+            _ => return stores.clear(),
         }
-        next = pointers.pop();
     }
 }

@@ -98,9 +98,10 @@ fn declare(module: &mut Module, var: InstId, places: &SideTable<InstId, Place>) 
     }
 
     // The value may have to last from one iteration to the next, so it stays in its own block.
-    let outward = std::iter::successors(Some(first), |&inner| module.enclosing(inner));
-    let mut outward = outward.skip_while(|&inst| module.parent(inst) != module.parent(var));
-    if let Some(before) = outward.next() {
+    let beside = module
+        .outwards(first)
+        .find(|&inst| module.parent(inst) == module.parent(var));
+    if let Some(before) = beside {
         // Declarations that have been moved there stay closest, such as a loop's counter.
         let previous = module.previous_inst(before);
         let counter = previous.filter(|&inst| inst != var && module.op(inst) == Op::Var);

@@ -12,6 +12,7 @@ pub enum Error {
     Invalid(Box<orchil_validator::Error>),
     /// A pass broke the module. That is a bug in the pass.
     #[error("internal error: the pass `{pass}` left an invalid module: {fault}")]
+    #[non_exhaustive]
     Broken {
         /// The pass.
         pass: &'static str,
@@ -37,6 +38,7 @@ pub enum Error {
         "the stages do not fit at location {location}: the {reader} shader reads {read}, \
          but the {writer} shader writes {written}"
     )]
+    #[non_exhaustive]
     Mismatch {
         /// Where they disagree.
         location: u32,

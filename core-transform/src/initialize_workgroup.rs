@@ -9,13 +9,11 @@
 //! ```
 
 use orchil_core_ir::{
-    AddressSpace, Attributes, Barrier, Builder, Builtin, FunctionId, Module, Op, Position,
-    ReferencedModuleVars, Scope, Semantics, TypeId, ValueId,
+    AddressSpace, Barrier, Builder, Builtin, Module, Op, Position, ReferencedModuleVars, TypeId,
 };
 
 use crate::Error;
-
-const INDEX: Builtin = Builtin::LocalInvocationIndex;
+use crate::shader_io::builtin_input;
 
 /// Leaves no workgroup variable with an initial value. It may add a builtin input, so run it
 /// before [`shader_io`](crate::shader_io).
@@ -37,7 +35,7 @@ pub fn initialize_workgroup(module: &mut Module) -> Result<(), Error> {
         }
         let start = Position::Start(module[entry].body());
         let b = &mut Builder::new(module, start);
-        let index = invocation_index(b, entry);
+        let index = builtin_input(b, entry, Builtin::LocalInvocationIndex, TypeId::U32);
         let zero = b.module.zero(b.ty(index));
         let is_first = b.eq(index, zero);
         b.when(is_first, |b| {
@@ -45,37 +43,10 @@ pub fn initialize_workgroup(module: &mut Module) -> Result<(), Error> {
                 initial(b.module, var).map(|value| b.store(var, value));
             }
         });
-        let barrier = Barrier {
-            execution: Scope::Workgroup,
-            memory: Scope::Workgroup,
-            semantics: Semantics::ACQUIRE | Semantics::RELEASE | Semantics::WORKGROUP,
-        };
-        b.effect(Op::Barrier(barrier), &[]);
+        b.effect(Op::Barrier(Barrier::WORKGROUP), &[]);
     }
     for declaration in declarations {
         module.set_operands(declaration, &[]);
     }
     Ok(())
-}
-
-fn invocation_index(b: &mut Builder<'_>, entry: FunctionId) -> ValueId {
-    let mut params = b.module.params(entry).iter();
-    match params.find_map(|&param| Some((param, path_to_index(b.module.attributes(param))?))) {
-        Some((param, path)) if path.is_empty() => param,
-        Some((param, path)) => b.access(param, path),
-        None => {
-            let param = b.module.add_param(entry, TypeId::U32);
-            b.module.set_attributes(param, Attributes::builtin(INDEX));
-            b.named(INDEX.name(), param)
-        }
-    }
-}
-
-/// The members that lead to the builtin within a parameter.
-fn path_to_index(attributes: &Attributes) -> Option<Vec<u32>> {
-    if attributes.builtin == Some(INDEX) {
-        return Some(Vec::new());
-    }
-    let mut members = (0..).zip(&attributes.members);
-    members.find_map(|(index, member)| Some([vec![index], path_to_index(member)?].concat()))
 }

@@ -76,7 +76,8 @@ fn obstacle(module: &Module, jump: InstId, rules: ExitRules) -> Option<InstId> {
     let op = module.op(jump);
     let switches_capture = matches!(op, Op::Exit(_)) || rules.no_continue_in_switch;
     let crossed = || {
-        std::iter::successors(module.enclosing(jump), |&inner| module.enclosing(inner))
+        module
+            .constructs_around(jump)
             .take_while(move |&construct| Some(construct) != op.target())
     };
     let captures = |construct| match module.op(construct) {

@@ -86,7 +86,10 @@ fn calls_that_may_stop(module: &Module, stops: &[InstId], writes_matter: bool) -
                 && may_stop[callee]
             {
                 may_stop[function] = true;
-                match constructs_around(module, inst).any(|outer| module.op(outer) == Op::Loop) {
+                match module
+                    .constructs_around(inst)
+                    .any(|outer| module.op(outer) == Op::Loop)
+                {
                     true => checked.push(inst),
                     false => unchecked.push(inst),
                 }
@@ -96,14 +99,9 @@ fn calls_that_may_stop(module: &Module, stops: &[InstId], writes_matter: bool) -
     checked
 }
 
-fn constructs_around(module: &Module, inst: InstId) -> impl Iterator<Item = InstId> {
-    std::iter::successors(module.enclosing(inst), |&outer| module.enclosing(outer))
-}
-
 /// The outermost loop whose continuing block holds the instruction.
 fn continued_loop(module: &Module, inst: InstId) -> Option<InstId> {
-    let chain = std::iter::once(inst).chain(constructs_around(module, inst));
-    let continued = chain.filter_map(|inner| {
+    let continued = module.outwards(inst).filter_map(|inner| {
         let outer = module.enclosing(inner)?;
         let is_loop = module.op(outer) == Op::Loop;
         (is_loop && module.parent(inner) == Some(module.blocks(outer)[1])).then_some(outer)

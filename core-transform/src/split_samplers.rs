@@ -166,7 +166,6 @@ impl Splitter {
         let depth = self.depth_images.contains(&path.var);
         let var = self.variant(module, path.var, Type::Image(Image { depth, ..declared }));
         let mut new = path.follow(&mut Builder::before(module, user), var);
-
         if matches!(module.types[module.ty(old)], Type::SampledImage(_)) {
             let path = Path::of(module, old, Half::Sampler)?;
             let var = self.variant(module, path.var, Type::Sampler(kind));

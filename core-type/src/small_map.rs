@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 /// How many entries are searched one by one.
@@ -51,7 +51,9 @@ impl<K: Eq + Hash, V> SmallMap<K, V> {
 
     #[cold]
     fn hashed(&mut self, key: K, make: impl FnOnce() -> V) -> &mut V {
-        let others = self.others.get_or_insert_default();
+        let others = self
+            .others
+            .get_or_insert_with(|| FxHashMap::with_capacity_and_hasher(3 * LISTED, FxBuildHasher));
         others.entry(key).or_insert_with(make)
     }
 }

@@ -84,7 +84,7 @@ impl Invocation {
         let mut progress = Vec::new();
         for &inst in self.calls.iter().chain(&self.next).rev() {
             progress.push(order[inst]);
-            let around = std::iter::successors(module.enclosing(inst), |&it| module.enclosing(it));
+            let around = module.constructs_around(inst);
             for repeat in around.filter(|&it| module.op(it) == Op::Loop) {
                 progress.extend([self.iterations[repeat], order[repeat]]);
             }

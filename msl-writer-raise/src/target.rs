@@ -115,6 +115,7 @@ fn find_named<T: Copy + fmt::Display>(text: &str, choices: &[T]) -> Result<T, Un
 
 /// The language that the output is written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Target {
     /// The highest version whose features the output may use.
     pub version: Version,

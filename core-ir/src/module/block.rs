@@ -75,6 +75,18 @@ impl Module {
         }
     }
 
+    /// An instruction and then the constructs around it, from the innermost.
+    #[inline]
+    pub fn outwards(&self, inst: InstId) -> impl Iterator<Item = InstId> + '_ {
+        std::iter::successors(Some(inst), |&inner| self.enclosing(inner))
+    }
+
+    /// The constructs around an instruction, from the innermost.
+    #[inline]
+    pub fn constructs_around(&self, inst: InstId) -> impl Iterator<Item = InstId> + '_ {
+        self.outwards(inst).skip(1)
+    }
+
     /// The function that holds an instruction. It costs the instruction's nesting depth.
     #[inline]
     pub fn function_of(&self, mut inst: InstId) -> Option<FunctionId> {

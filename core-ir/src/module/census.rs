@@ -233,11 +233,28 @@ impl Module {
     fn complete_and_sort(&self, found: &mut Vec<InstId>, test: &mut dyn FnMut(InstId) -> bool) {
         let changed = self.census.changed.iter().copied();
         found.extend(changed.filter(|&inst| self.is_alive(inst) && test(inst)));
-        // Each chain is one descending run, which this sort merges.
+        // Each chain is one descending run.
         found.reverse();
-        if !found.is_sorted_by(|a, b| a < b) {
-            found.sort();
-            found.dedup();
+        if found.is_sorted_by(|a, b| a < b) {
+            return;
+        }
+        let words = self.inst_count().div_ceil(64);
+        if words > 4 * found.len() {
+            found.sort_unstable();
+            return found.dedup();
+        }
+
+        // Setting bits and reading them back takes no comparison, and so no wrong guess.
+        let mut bits = smallvec::SmallVec::<[u64; 16]>::from_elem(0, words);
+        let bits = &mut bits[..];
+        for inst in found.drain(..) {
+            bits[inst.index() / 64] |= 1 << (inst.index() % 64);
+        }
+        for (index, word) in bits.iter_mut().enumerate() {
+            while *word != 0 {
+                found.push(InstId::at(index * 64 + word.trailing_zeros() as usize));
+                *word &= *word - 1;
+            }
         }
     }
 }

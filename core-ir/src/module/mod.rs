@@ -11,6 +11,7 @@ mod construct;
 mod function;
 mod inst;
 mod operands;
+mod pointers;
 mod value;
 
 use orchil_core_type::{Arena, Name, Types};

@@ -227,18 +227,6 @@ impl Module {
         })
     }
 
-    /// What a chain of `access` and `let` starts from: for a pointer, its variable or parameter.
-    #[inline]
-    pub fn root_of(&self, mut value: ValueId) -> ValueId {
-        while let Some(inst) = self.def(value)
-            && matches!(self.op(inst), Op::Access | Op::Let)
-            && let Some(&base) = self.operands(inst).first()
-        {
-            value = base;
-        }
-        value
-    }
-
     /// The name of a value in the source.
     #[inline]
     pub fn name(&self, value: ValueId) -> Option<&Name> {

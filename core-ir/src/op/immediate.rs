@@ -128,6 +128,17 @@ pub struct Barrier {
     pub semantics: Semantics,
 }
 
+impl Barrier {
+    /// The workgroup waits, and sees what it has written to its own memory.
+    pub const WORKGROUP: Self = Self {
+        execution: Scope::Workgroup,
+        memory: Scope::Workgroup,
+        semantics: Semantics::ACQUIRE
+            .union(Semantics::RELEASE)
+            .union(Semantics::WORKGROUP),
+    };
+}
+
 named_enum! {
     /// How the values of two lanes combine. The bitwise ones also take booleans.
     #[non_exhaustive]

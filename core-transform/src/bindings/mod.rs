@@ -27,6 +27,7 @@ use crate::Error;
 
 /// How many slots one class has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Limit {
     /// The class.
     pub class: SlotClass,
@@ -43,6 +44,7 @@ impl Limit {
 
 /// How a target numbers its resources. Start from [`Target::default`].
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Target {
     /// The scheme unless the user chooses one.
     pub scheme: Scheme,

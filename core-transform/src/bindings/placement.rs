@@ -71,6 +71,7 @@ pub enum BindingError {
         "{first} and {second} both need {class} slot {slot}{}: map one of them elsewhere, or pack the bindings",
         space.map_or(String::new(), |space| format!(" in space {space}"))
     )]
+    #[non_exhaustive]
     Clash {
         /// The resource that was placed first.
         first: String,
@@ -87,6 +88,7 @@ pub enum BindingError {
     #[error(
         "{resource} needs {class} slot {slot}, but the target has only {limit} of them: map it to a lower slot, pack the bindings, or use fewer resources"
     )]
+    #[non_exhaustive]
     OutOfSlots {
         /// The resource.
         resource: String,

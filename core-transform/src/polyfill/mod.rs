@@ -36,7 +36,12 @@ use crate::Error;
 use table::{Formula, Method, Row, Subject};
 
 /// Rewrites every op that `polyfills` name.
-pub fn polyfill(module: &mut Module, polyfills: Polyfills) -> Result<(), Error> {
+pub fn polyfill(module: &mut Module, mut polyfills: Polyfills) -> Result<(), Error> {
+    // It names many common ops, which need not be searched then.
+    if !module.may_compute_with(&[Scalar::F64]) {
+        polyfills -= Polyfills::DOUBLE_FUNCTIONS;
+    }
+
     let index = &*table::BY_OPCODE;
     let is_wanted = |opcode: Opcode| index[opcode as usize].flags.intersects(polyfills);
     let mut helpers = Helpers::default();

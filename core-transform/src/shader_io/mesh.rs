@@ -12,7 +12,7 @@
 //! Any other shader writes to workgroup memory, and all invocations copy the mesh out at the end.
 
 use orchil_core_ir::{
-    AddressSpace, AttributeFlags, Attributes, Barrier, Builder, Builtin, InstId, Module, Op, Scope,
+    AddressSpace, AttributeFlags, Attributes, Barrier, Builder, Builtin, InstId, Module, Op,
     Semantics, SideTable, TypeId, ValueId,
 };
 use smallvec::SmallVec;
@@ -22,14 +22,6 @@ use super::driver::Driver;
 use super::pointers::{Reach, Reaches};
 use super::{Io, move_to_space, part_of, wrapper};
 use crate::Error;
-
-const WAIT_FOR_WORKGROUP: Op = Op::Barrier(Barrier {
-    execution: Scope::Workgroup,
-    memory: Scope::Workgroup,
-    semantics: Semantics::ACQUIRE
-        .union(Semantics::RELEASE)
-        .union(Semantics::WORKGROUP),
-});
 
 /// The input by which invocations share out the copying.
 pub(super) fn own_index() -> Io {
@@ -105,7 +97,8 @@ impl Driver<'_> {
         for inst in module.walk(block).skip_while(|&inst| inst != sizing) {
             is_behind[inst] = true;
         }
-        let is_in_loop = std::iter::successors(Some(sizing), |&inst| module.enclosing(inst))
+        let is_in_loop = module
+            .constructs_around(sizing)
             .any(|inst| module.op(inst) == Op::Loop);
         let is_plain = |output: &DeclaredVariable, reach: &Reach| {
             let is_whole = member_path(module, reach).is_some_and(|path| {
@@ -187,9 +180,9 @@ impl Driver<'_> {
             b.module.destroy(sizing);
         }
 
-        b.effect(WAIT_FOR_WORKGROUP, &[]);
+        b.effect(Op::Barrier(Barrier::WORKGROUP), &[]);
         b.call(self.inner, arguments);
-        b.effect(WAIT_FOR_WORKGROUP, &[]);
+        b.effect(Op::Barrier(Barrier::WORKGROUP), &[]);
         let [vertices, primitives] = counts.map(|count| b.load(count));
         self.state.set_mesh_size(b, vertices, primitives)?;
         let first = self.state.get_input(b, own_index)?;

@@ -21,6 +21,7 @@
 //! mesh shader's outputs element by element.
 
 mod adjust;
+mod builtin_input;
 mod declare;
 mod driver;
 mod flatten;
@@ -40,6 +41,7 @@ mod wrapper;
 
 use orchil_core_ir::{Functions, Module};
 
+pub use builtin_input::builtin_input;
 pub use flatten::{Direction, Flattened};
 pub use interface::{BuiltinUse, StageInterface, Varying};
 pub use options::{DepthRange, Options};

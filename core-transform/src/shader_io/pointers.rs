@@ -33,17 +33,9 @@ fn derived(module: &Module, user: Use) -> Option<ValueId> {
 
 /// Whether anything but a load goes through a variable.
 pub fn is_written(module: &Module, variable: ValueId) -> bool {
-    let mut pending: SmallVec<[ValueId; 8]> = smallvec![variable];
-    while let Some(pointer) = pending.pop() {
-        for Use { inst, .. } in module.uses(pointer) {
-            match module.op(inst) {
-                Op::Load => {}
-                Op::Access | Op::Let => pending.extend(module.result(inst)),
-                _ => return true,
-            }
-        }
-    }
-    false
+    module
+        .final_uses(variable)
+        .any(|user| module.op(user.inst) != Op::Load)
 }
 
 /// Turns a pointer that is only read into the value behind it: loads and copies are folded away,

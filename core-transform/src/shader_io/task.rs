@@ -9,14 +9,14 @@
 //! The wrapper launches the meshes when the shader has returned. The payload lives in workgroup
 //! memory in the task shader, and is a parameter of the mesh shader.
 
+use orchil_core_ir::InstId;
 use orchil_core_ir::{
-    AddressSpace, Attributes, Builder, FunctionId, Member, Module, Op, Scalar, SideTable, TypeId,
-    ValueId,
+    AddressSpace, Attributes, Builder, FunctionId, Member, Module, Op, Scalar, TypeId, ValueId,
 };
 
 use super::driver::Driver;
 use super::{move_to_space, read_as_value};
-use crate::Error;
+use crate::{Error, return_through_callers};
 
 /// Makes a payload variable hold a struct, and gives that struct.
 pub(super) fn payload_struct(module: &mut Module, payload: ValueId) -> TypeId {
@@ -69,30 +69,15 @@ impl Driver<'_> {
         let zero = b.module.zero(ty);
         b.store(groups, zero);
 
-        let mut ending = Vec::new();
-        let mut has_ended = None;
-        for inst in self.find(b.module, |op| op == Op::EmitMeshTasks) {
-            let function = b.module.function_of(inst).unwrap_or(self.inner);
-            if function != self.inner && has_ended.is_none() {
-                let space = AddressSpace::Private;
-                let flag = b.module_var("has_ended", space, TypeId::BOOL, Attributes::default());
-                b.store(flag, false);
-                has_ended = Some(flag);
-            }
-            let operands = b.module.operands_vec(inst);
-            let b = &mut Builder::before(b.module, inst);
+        let launches = self.find(b.module, |op| op == Op::EmitMeshTasks);
+        for &launch in &launches {
+            let operands = b.module.operands_vec(launch);
+            let b = &mut Builder::before(b.module, launch);
             let counts = b.construct(ty, &operands[..3]);
             b.store(groups, counts);
-            if let Some(flag) = has_ended.filter(|_| function != self.inner) {
-                b.store(flag, true);
-                ending.push(function);
-            }
-            leave(b, function);
-            b.module.destroy(inst);
         }
-        if let Some(flag) = has_ended {
-            leave_callers(b.module, ending, flag);
-        }
+        return_everywhere(b.module, self.inner, &launches);
+
         if let Some(payload) = payload {
             payload_struct(b.module, payload);
             move_to_space(b.module, payload, AddressSpace::Workgroup);
@@ -105,28 +90,14 @@ impl Driver<'_> {
     }
 }
 
-/// Returns from a function whose result nobody will look at.
-fn leave(b: &mut Builder<'_>, function: FunctionId) {
-    let ty = b.module[function].return_type;
-    let value = (ty != TypeId::VOID).then(|| b.module.zero(ty));
-    b.ret(value);
-}
-
-/// Makes every caller of the functions, and theirs in turn, return once the flag is set.
-fn leave_callers(module: &mut Module, mut functions: Vec<FunctionId>, flag: ValueId) {
-    let mut is_done = SideTable::<FunctionId, bool>::new();
-    while let Some(callee) = functions.pop() {
-        if std::mem::replace(&mut is_done[callee], true) {
-            continue;
-        }
-        for call in module.calls(callee) {
-            let Some(caller) = module.function_of(call) else {
-                continue;
-            };
-            let b = &mut Builder::after(module, call);
-            let has_ended = b.load(flag);
-            b.when(has_ended, |b| leave(b, caller));
-            functions.push(caller);
-        }
+/// Makes each launch return, through all callers if it stands in another function than `entry`.
+fn return_everywhere(module: &mut Module, entry: FunctionId, launches: &[InstId]) {
+    if (launches.iter()).any(|&launch| module.function_of(launch) != Some(entry)) {
+        return_through_callers(module, launches, "has_ended");
+        return;
+    }
+    for &launch in launches {
+        Builder::before(module, launch).ret(None);
+        module.destroy(launch);
     }
 }

@@ -201,12 +201,13 @@ fn hash(text: &[u8]) -> u64 {
 }
 
 impl Registry {
-    pub(super) fn new(is_reserved: fn(&str) -> bool) -> Self {
+    pub(super) fn new(is_reserved: fn(&str) -> bool, expected: usize) -> Self {
+        let count = expected.max(USUAL_COUNT);
         Self {
             is_reserved,
-            text: vec![0; USUAL_COUNT * 18],
+            text: vec![0; count * 18],
             end: 0,
-            known: HashTable::with_capacity(USUAL_COUNT),
+            known: HashTable::with_capacity(count),
             inner: 1,
         }
     }

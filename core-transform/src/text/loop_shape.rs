@@ -113,9 +113,7 @@ fn leading_test(code: &Code<'_>, looped: InstId, inst: InstId) -> Option<Test> {
 /// Whether a variable that is declared directly before a loop is that loop's own counter.
 pub(super) fn is_counter(code: &Code<'_>, var: InstId, looped: InstId) -> bool {
     let module = code.module;
-    let is_inside = |inst: InstId| {
-        std::iter::successors(Some(inst), |&inner| module.enclosing(inner)).any(|c| c == looped)
-    };
+    let is_inside = |inst: InstId| module.outwards(inst).any(|outer| outer == looped);
     module.op(looped) == Op::Loop
         && module
             .operands(var)

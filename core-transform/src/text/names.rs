@@ -22,6 +22,9 @@ pub struct Names {
     of_structs: Vec<Identifier>,
 }
 
+/// About how many values a large shader has for each identifier that is no temporary.
+const VALUES_PER_NAME: usize = 16;
+
 /// The structs that live values and functions mention, each after those that it holds.
 fn used_structs(module: &Module, functions: &[FunctionId]) -> SmallVec<[TypeId; 8]> {
     let types = &module.types;
@@ -43,7 +46,7 @@ impl Names {
         is_reserved: fn(&str) -> bool,
     ) -> Self {
         let mut names = Self {
-            registry: Registry::new(is_reserved),
+            registry: Registry::new(is_reserved, module.value_count() / VALUES_PER_NAME),
             temporaries: 0,
             values: SideTable::with_len(module.value_count()),
             functions: FunctionTable::default(),

@@ -32,16 +32,13 @@ const LIMITS_WITHOUT_SPACES: &[Limit] = &[
 
 pub(super) fn run(module: &mut Module, options: &Options) -> Result<Vec<Placement>, Error> {
     let has_spaces = options.shader_model > ShaderModel::V5_0;
-    let target = Target {
-        has_spaces,
-        arrays_take_slots: true,
-        moves_overlaps: has_spaces,
-        limits: match has_spaces {
-            true => &[],
-            false => LIMITS_WITHOUT_SPACES,
-        },
-        ..Target::default()
-    };
+    let mut target = Target::default();
+    target.has_spaces = has_spaces;
+    target.arrays_take_slots = true;
+    target.moves_overlaps = has_spaces;
+    if !has_spaces {
+        target.limits = LIMITS_WITHOUT_SPACES;
+    }
     bindings::run(module, &options.bindings, &target, slot_class)
 }
 

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 
 use super::buffer_values::{Offset, Runs, cut_from_word, name_after_block};
 use super::packing::{self, ROW};
-use super::resource_types::set_resource_type;
+use super::retype::set_resource_type;
 use crate::dialect::{RegisterClass, register_class};
 
 /// The most bytes that Direct3D binds as one constant buffer.

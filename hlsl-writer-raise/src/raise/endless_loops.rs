@@ -50,15 +50,10 @@ impl Loop<'_> {
             && !within.any(|inst| self.may_end_at(inst))
     }
 
-    /// The constructs around an instruction, from the innermost.
-    fn around(self, inst: InstId) -> impl Iterator<Item = InstId> {
-        std::iter::successors(self.module.enclosing(inst), move |&outer| {
-            self.module.enclosing(outer)
-        })
-    }
-
     fn holds(self, inst: InstId) -> bool {
-        self.around(inst).any(|outer| outer == self.inst)
+        self.module
+            .constructs_around(inst)
+            .any(|outer| outer == self.inst)
     }
 
     /// Whether an instruction leaves the loop, under conditions that all change from time to time.
@@ -71,7 +66,10 @@ impl Loop<'_> {
             Op::Return => None,
             _ => return false,
         };
-        let guards = self.around(inst).take_while(|&outer| outer != self.inst);
+        let guards = self
+            .module
+            .constructs_around(inst)
+            .take_while(|&outer| outer != self.inst);
         let mut tests = guards
             .filter(|&guard| module.op(guard) != Op::Loop)
             .chain(own_condition)

@@ -12,7 +12,7 @@ use orchil_core_ir::{
 use orchil_core_transform::Error;
 use smallvec::{SmallVec, smallvec};
 
-use super::builtin_functions::integer_as;
+use super::integers::integer_as;
 use crate::dialect::{self, Intrinsic, Texel, call, perform};
 
 type Operands = SmallVec<[ValueId; 10]>;

@@ -11,8 +11,9 @@ use orchil_core_ir::{
     Opcode, Position, Scalar, TypeId, ValueId,
 };
 use orchil_core_transform::Error;
+use orchil_core_transform::shader_io::builtin_input;
 
-use super::resource_types::set_image_type;
+use super::retype::set_image_type;
 
 const PIXEL: TypeId = TypeId::vector(Scalar::I32, 2);
 
@@ -65,27 +66,10 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
 /// Gives a private variable that holds the fragment's pixel.
 fn remember_pixel(module: &mut Module, entry: FunctionId) -> ValueId {
     let b = &mut Builder::new(module, Position::Start(module[entry].body()));
-    let position = position_input(b, entry);
+    let position = builtin_input(b, entry, Builtin::Position, TypeId::vector(Scalar::F32, 4));
     let centre = b.swizzle(position, &[0, 1]);
     let coordinate = b.convert(PIXEL, centre);
     let pixel = b.module_var("pixel", AddressSpace::Private, PIXEL, Attributes::default());
     b.store(pixel, coordinate);
     pixel
-}
-
-fn position_input(b: &mut Builder<'_>, entry: FunctionId) -> ValueId {
-    let is_position = |attributes: &Attributes| attributes.builtin == Some(Builtin::Position);
-    for param in b.module.params(entry).to_vec() {
-        let attributes = b.module.attributes(param);
-        if is_position(attributes) {
-            return param;
-        }
-        if let Some(member) = attributes.members.iter().position(is_position) {
-            return b.access(param, [member as u32]);
-        }
-    }
-    let param = b.module.add_param(entry, TypeId::vector(Scalar::F32, 4));
-    b.module
-        .set_attributes(param, Attributes::builtin(Builtin::Position));
-    b.named("position", param)
 }

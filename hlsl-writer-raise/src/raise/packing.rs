@@ -4,7 +4,9 @@
 //! of an array start one. Compilers disagree on what may share the last row of a struct or a
 //! matrix, so no layout that depends on it counts as exact.
 
-use orchil_core_ir::{Array, Extent, Member, Scalar, Struct, Type, TypeId, Types};
+use std::borrow::Cow;
+
+use orchil_core_ir::{Array, Extent, Member, Scalar, Type, TypeId, Types};
 
 /// The bytes in a row.
 pub(super) const ROW: u32 = 16;
@@ -21,25 +23,33 @@ pub(super) fn rows(types: &mut Types, count: u32) -> TypeId {
 /// The block with its members padded within, if `packoffset` can then place each exactly.
 pub(super) fn with_packoffsets(types: &mut Types, block: TypeId) -> Option<TypeId> {
     let declared = types.as_struct(block)?.clone();
-    let mut members = declared.members.clone();
-    members.sort_by_key(|member| member.offset);
+    // Most blocks stay as they are, and are not copied.
+    let mut members = Cow::from(&declared.members);
+    if !members.is_sorted_by_key(|member| member.offset) {
+        members.to_mut().sort_by_key(|member| member.offset);
+    }
     let mut free_from = 0;
-    for member in &mut members {
-        let offset = member.offset?;
-        member.ty = padded(types, member.ty, 0)?;
-        if offset < free_from || offset % 4 != 0 || placed(types, offset, member.ty) != offset {
+    for index in 0..members.len() {
+        let (offset, ty) = (members[index].offset?, padded(types, members[index].ty, 0)?);
+        if ty != members[index].ty {
+            members.to_mut()[index].ty = ty;
+        }
+        if offset < free_from || offset % 4 != 0 || placed(types, offset, ty) != offset {
             return None;
         }
         // `packoffset` counts a component as four bytes, whatever its size.
-        if offset % ROW / 4 + u32::from(member.ty.width()) > 4 {
+        if offset % ROW / 4 + u32::from(ty.width()) > 4 {
             return None;
         }
-        free_from = offset + size(types, member.ty);
-        if member.ty.lanes().is_none() {
+        free_from = offset + size(types, ty);
+        if ty.lanes().is_none() {
             free_from = free_from.next_multiple_of(ROW);
         }
     }
-    Some(with_members(types, block, &declared, members))
+    Some(match members {
+        Cow::Borrowed(_) => block,
+        Cow::Owned(members) => types.structure(declared.name.clone(), members),
+    })
 }
 
 /// The type with padding members added so that the packing rules give its layout, if that can be
@@ -99,15 +109,10 @@ fn padded_struct(types: &mut Types, ty: TypeId, least_size: u32) -> Option<TypeI
     if end < least_size {
         pad(types, &mut members, end, least_size)?;
     }
-    Some(with_members(types, ty, &declared, members))
-}
-
-/// The struct `ty`, which is `declared`, with these members instead. Most often they are the same.
-fn with_members(types: &mut Types, ty: TypeId, declared: &Struct, members: Vec<Member>) -> TypeId {
-    match members == declared.members {
+    Some(match members == declared.members {
         true => ty,
         false => types.structure(declared.name.clone(), members),
-    }
+    })
 }
 
 /// Whether all compilers agree that something at `offset` can follow these members.

@@ -11,10 +11,11 @@
 
 use orchil_core_ir::{
     Access, AddressSpace, Builder, Dimension, Image, ImageUsage, InstId, Module, Op, Pointer,
-    Scalar, TexelFormat, Type, TypeId, ValueId,
+    Scalar, TexelFormat, Type, ValueId,
 };
 use orchil_core_transform::Error;
 
+use super::retype::{derived_values, set_image_type};
 use crate::Options;
 
 const CUBE_FACES: u32 = 6;
@@ -38,37 +39,6 @@ pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
         retype_storage_image(module, var, image, options);
     }
     Ok(())
-}
-
-/// The variable, and the pointers and handles that come from it.
-fn derived_values(module: &Module, var: ValueId) -> Vec<ValueId> {
-    let mut values = vec![var];
-    let mut next = 0;
-    while let Some(&value) = values.get(next) {
-        let users = module.uses(value).map(|used| used.inst);
-        let passes_on = |&user: &InstId| matches!(module.op(user), Op::Access | Op::Let | Op::Load);
-        let results = users
-            .filter(passes_on)
-            .filter_map(|user| module.result(user));
-        values.extend(results.filter(|&result| !module.types.is_data(module.ty(result))));
-        next += 1;
-    }
-    values
-}
-
-/// Changes the type of the resource, or of each resource in the array, that a value stands for.
-pub(super) fn set_resource_type(module: &mut Module, value: ValueId, resource: TypeId) {
-    let old = module.ty(value);
-    let new = module.types.with_innermost(old, resource);
-    module.set_ty(value, new);
-}
-
-/// Changes the type of an image variable and of all that comes from it.
-pub(super) fn set_image_type(module: &mut Module, var: ValueId, image: Image) {
-    let resource = module.types.intern(Type::Image(image));
-    for value in derived_values(module, var) {
-        set_resource_type(module, value, resource);
-    }
 }
 
 fn make_writable(module: &mut Module, var: ValueId) {

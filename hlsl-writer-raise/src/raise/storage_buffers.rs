@@ -11,8 +11,7 @@
 //! ```
 
 use orchil_core_ir::{
-    AddressSpace, AttributeFlags, Builder, InstFlags, InstId, Module, Op, Opcode, Scalar, TypeId,
-    ValueId,
+    AddressSpace, AttributeFlags, Builder, InstFlags, InstId, Module, Op, Scalar, TypeId, ValueId,
 };
 use orchil_core_transform::{BufferAddress, Error};
 
@@ -34,17 +33,16 @@ static STORES: [&Intrinsic; 4] = [
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     let buffers: Vec<_> = module.module_vars_in(AddressSpace::Storage).collect();
-    if buffers.is_empty() {
-        return Ok(());
+    let users = buffers.iter().flat_map(|&var| module.final_uses(var));
+    let is_access =
+        |&inst: &InstId| matches!(module.op(inst), Op::Load | Op::Store | Op::ArrayLength);
+    let mut accesses: Vec<_> = users.map(|user| user.inst).filter(is_access).collect();
+    accesses.sort_unstable();
+
+    for var in buffers {
+        name_after_block(module, var);
     }
-    buffers
-        .into_iter()
-        .for_each(|var| name_after_block(module, var));
-    let is_in_buffer = |inst| module.space(module.operand(inst, 0)) == Some(AddressSpace::Storage);
-    for inst in module.find_where(
-        &[Opcode::Load, Opcode::Store, Opcode::ArrayLength],
-        is_in_buffer,
-    ) {
+    for inst in accesses {
         let address = BufferAddress::of(module, module.operand(inst, 0));
         if (module.flags(inst)).intersects(InstFlags::COHERENT | InstFlags::VOLATILE) {
             module.attributes_mut(address.root).flags |= AttributeFlags::COHERENT;

@@ -22,22 +22,21 @@ use orchil_core_transform::bindings::{self, Limit, Options, Placement, Scheme, S
 
 pub(super) const BUFFER_SLOTS: u32 = 31;
 
-const METAL: Target = Target {
-    scheme: Scheme::Pack,
-    has_spaces: false,
-    arrays_take_slots: true,
-    moves_overlaps: false,
-    // Two buffer arguments must not alias, so a later pass makes one of those that share a slot.
-    aliasing_classes: &[SlotClass::Buffer],
-    limits: &[
-        Limit::new(SlotClass::Buffer, BUFFER_SLOTS),
-        Limit::new(SlotClass::Texture, 128),
-        Limit::new(SlotClass::Sampler, 16),
-    ],
-};
+const LIMITS: &[Limit] = &[
+    Limit::new(SlotClass::Buffer, BUFFER_SLOTS),
+    Limit::new(SlotClass::Texture, 128),
+    Limit::new(SlotClass::Sampler, 16),
+];
 
 pub(super) fn run(module: &mut Module, options: &Options) -> Result<Vec<Placement>, Error> {
-    bindings::run(module, options, &METAL, slot_class)
+    let mut target = Target::default();
+    target.scheme = Scheme::Pack;
+    target.has_spaces = false;
+    target.arrays_take_slots = true;
+    // Two buffer arguments must not alias, so a later pass makes one of those that share a slot.
+    target.aliasing_classes = &[SlotClass::Buffer];
+    target.limits = LIMITS;
+    bindings::run(module, options, &target, slot_class)
 }
 
 pub(super) fn slot_class(module: &Module, variable: ValueId) -> Option<SlotClass> {

@@ -62,8 +62,7 @@ fn loaded_variable(module: &Module, value: ValueId) -> Option<ValueId> {
 }
 
 fn only_step_writes(module: &Module, counter: ValueId, looped: InstId, step: InstId) -> bool {
-    let is_inside =
-        |inst| std::iter::successors(Some(inst), |&it| module.enclosing(it)).any(|it| it == looped);
+    let is_inside = |inst| module.outwards(inst).any(|it| it == looped);
     module.uses(counter).enumerate().all(|(count, user)| {
         count < MAX_USES
             && match module.op(user.inst) {

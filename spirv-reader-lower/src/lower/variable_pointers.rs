@@ -168,22 +168,10 @@ fn take_as_code(module: &mut Module, function: FunctionId, index: usize) -> Vec<
         .collect()
 }
 
-/// The uses of a pointer and of those derived from it, other than to derive more.
+/// The uses of a decoded pointer and of those derived from it, oldest first.
 fn final_users(module: &Module, decode: InstId) -> Vec<Use> {
-    let mut users = Vec::new();
-    let mut pending = vec![decode];
-    while let Some(inst) = pending.pop() {
-        for user in module
-            .result(inst)
-            .into_iter()
-            .flat_map(|result| module.uses(result))
-        {
-            match derives(module, user.inst) {
-                true => pending.push(user.inst),
-                false => users.push(user),
-            }
-        }
-    }
+    let pointer = module.result(decode).into_iter();
+    let mut users: Vec<Use> = pointer.flat_map(|it| module.final_uses(it)).collect();
     users.sort_unstable();
     users
 }

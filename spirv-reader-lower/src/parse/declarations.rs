@@ -2,10 +2,10 @@
 
 use spirv::{AddressingModel, Op};
 
+use super::extended::{self, InstructionSet};
 use super::ids::Meaning;
-use super::instructions::InstructionSet;
 use super::words::{FIRST_INSTRUCTION, Instruction, Offset};
-use super::{Parser, annotations, constants, instructions, refusals, types, variables};
+use super::{Parser, annotations, constants, refusals, types, variables};
 use crate::error::{Error, ErrorKind, Result};
 
 /// Reads the declarations, and returns the offset at which they end.
@@ -70,7 +70,7 @@ fn declare(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Result<()> 
             let set = InstructionSet::from_name(&instruction.string()?)?;
             p.ids.define(id, Meaning::InstructionSet(set))
         }
-        Op::ExtInst | Op::ExtInstWithForwardRefsKHR => instructions::extended(p, instruction),
+        Op::ExtInst | Op::ExtInstWithForwardRefsKHR => extended::read(p, instruction),
         Op::MemoryModel => {
             match instruction.enumerant("addressing model", AddressingModel::from_u32)? {
                 AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64 => Ok(()),

@@ -4,7 +4,7 @@ use orchil_core_ir::{Op as Ir, TypeId, ValueId};
 use spirv::GlslStd450Op as Glsl;
 
 use super::arithmetic::Sign::{First, Signed, Unsigned};
-use super::instructions::Form::{self, Cast, Custom, Plain};
+use super::table::Form::{self, Cast, Custom, Plain};
 use super::words::Instruction;
 use super::{Parser, arithmetic, refusals};
 use crate::error::{Error, Result};

@@ -4,8 +4,8 @@ use orchil_core_ir::{BlockId, InstFlags, Name, TypeId, ValueId};
 use spirv::StorageClass;
 
 use super::annotations::Link;
+use super::extended::InstructionSet;
 use super::held_handles::{self, Held};
-use super::instructions::InstructionSet;
 use super::types::DeclaredType;
 use super::words::{Id, Instruction, Offset, Words};
 use super::{Parser, Values};

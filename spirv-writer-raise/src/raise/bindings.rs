@@ -17,10 +17,8 @@ use orchil_core_transform::Error;
 use orchil_core_transform::bindings::{self, Options, Placement, SlotClass, Target};
 
 pub(super) fn run(module: &mut Module, options: &Options) -> Result<Vec<Placement>, Error> {
-    let target = Target {
-        aliasing_classes: &[SlotClass::Descriptor],
-        ..Target::default()
-    };
+    let mut target = Target::default();
+    target.aliasing_classes = &[SlotClass::Descriptor];
     bindings::run(module, options, &target, slot_class)
 }
 

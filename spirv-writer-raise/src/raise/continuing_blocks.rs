@@ -15,11 +15,13 @@ use orchil_core_transform::Error;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     for inst in module.find_codes(&[Opcode::Unreachable]) {
-        let mut outwards = std::iter::successors(Some(inst), |&inner| module.enclosing(inner));
         let Some(construct) = module.enclosing(inst) else {
             continue;
         };
-        if !outwards.any(|inner| is_directly_in_continuing(module, inner)) {
+        if !module
+            .outwards(inst)
+            .any(|inner| is_directly_in_continuing(module, inner))
+        {
             continue;
         }
         let (jump, receivers) = match is_directly_in_continuing(module, inst) {

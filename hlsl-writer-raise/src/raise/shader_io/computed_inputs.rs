@@ -177,12 +177,7 @@ impl State<'_> {
         b.when(is_first, |b| {
             b.store(counter, 0u32);
         });
-        let wait = Barrier {
-            execution: Scope::Workgroup,
-            memory: Scope::Workgroup,
-            semantics: Semantics::ACQUIRE | Semantics::RELEASE | Semantics::WORKGROUP,
-        };
-        b.effect(Op::Barrier(wait), &[]);
+        b.effect(Op::Barrier(Barrier::WORKGROUP), &[]);
 
         let (zero, one) = (b.value(0u32), b.value(1u32));
         let number = b.var(TypeId::U32, Some(zero));

@@ -15,16 +15,12 @@ use crate::pipeline::{self, Pipeline, Reference};
 use crate::runner::{Bench, Case, ensure_says};
 use crate::stage::Stage;
 
-const fn target(version: Version, platform: Platform) -> Target {
-    Target { version, platform }
-}
-
-const NEWEST: Target = target(Version::V3_1, Platform::MacOs);
+const NEWEST: Target = Target::new(Version::V3_1, Platform::MacOs);
 
 /// Each must compile a shader too, or else refuse it with the version that it needs.
 const OTHERS: [Target; 2] = [
-    target(Version::V2_1, Platform::MacOs),
-    target(Version::V3_1, Platform::Ios),
+    Target::new(Version::V2_1, Platform::MacOs),
+    Target::new(Version::V3_1, Platform::Ios),
 ];
 
 /// The shaders that Metal cannot express, and what the refusal must name.
@@ -116,7 +112,9 @@ fn check_compiles(
 ) -> Result<()> {
     for input in inputs {
         for target in [NEWEST].into_iter().chain(OTHERS) {
-            let Target { version, platform } = target;
+            let Target {
+                version, platform, ..
+            } = target;
             let name = format!(
                 "{platform}-{version}.{}.metal",
                 input.stage.names().extension

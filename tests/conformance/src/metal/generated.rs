@@ -83,10 +83,8 @@ fn translate_and_check(bench: &Bench, clang: &Clang, ir: &str, target: Target) -
 
 fn check_casts(bench: &Bench, clang: &Clang) -> Result<()> {
     let ir = include_str!("../../metal/casts.ir");
-    let target = Target {
-        version: Version::V2_1,
-        ..Target::default()
-    };
+    let mut target = Target::default();
+    target.version = Version::V2_1;
     let msl = translate_and_check(bench, clang, ir, target)?;
 
     let mut inputs = Inputs::default();

@@ -105,7 +105,7 @@ pub(super) fn split(module: &mut Module, shader: FunctionId) -> Result<(), Error
     );
     patch.add_function(module, name.into(), entry_point, Some(last));
     for param in module.params(shader).to_vec() {
-        module.take_attributes(param);
+        module.clear_attributes(param);
     }
     Ok(())
 }
@@ -218,14 +218,9 @@ fn last_writer_of_control_points(
     let per_vertex = outputs
         .iter()
         .filter(|one| one.flattened.vertices().is_some());
-    let mut pending: Vec<ValueId> = per_vertex.map(|one| one.variable).collect();
-    while let Some(pointer) = pending.pop() {
-        for user in module.uses(pointer) {
-            match (module.op(user.inst), module.function_of(user.inst)) {
-                (Op::Access | Op::Let, _) => pending.extend(module.result(user.inst)),
-                (Op::Load, _) | (_, None) => {}
-                (_, Some(function)) => writes[function] = true,
-            }
+    for user in per_vertex.flat_map(|one| module.final_uses(one.variable)) {
+        if let Some(function) = module.function_of(user.inst) {
+            writes[function] |= module.op(user.inst) != Op::Load;
         }
     }
     let callees = module.callees();
