@@ -44,10 +44,15 @@ impl Sample {
     fn seconds(&self, target: Target, rounds: u32) -> [f64; 3] {
         let translators = [orchil, naga, spirv_cross];
         let mut best = translators.map(|_| vec![Duration::MAX; self.inputs.len()]);
-        for _ in 0..rounds {
-            for (translator, best) in translators.iter().zip(&mut best) {
-                for (input, best) in self.inputs.iter().zip(best) {
-                    *best = time(|| drop(translator(input, target))).min(*best);
+        // Whoever runs next inherits the heap and the caches, so each follows both of the others.
+        for order in [[0, 1, 2], [0, 2, 1]]
+            .into_iter()
+            .cycle()
+            .take(rounds as usize)
+        {
+            for turn in order {
+                for (input, best) in self.inputs.iter().zip(&mut best[turn]) {
+                    *best = time(|| drop(translators[turn](input, target))).min(*best);
                 }
             }
         }

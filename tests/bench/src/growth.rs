@@ -1,9 +1,21 @@
 //! How time and memory grow with the size of a shader.
+//!
+//! Each time is taken in a new process. In one that has run before, the allocator would keep the
+//! pages of a small shader for the next round and return those of a large one, so that only the
+//! large one paid for memory.
+
+use std::io::{self, Read, Write};
+use std::process::{Command, Stdio};
+
+use clap::ValueEnum;
 
 use crate::memory::Usage;
 use crate::synthetic::AXES;
 use crate::time;
 use crate::translators::{Target, orchil_options};
+
+/// The size of the shaders that warm a process up.
+const LEAST_COUNT: u32 = 4;
 
 struct Cost {
     seconds: f64,
@@ -11,19 +23,52 @@ struct Cost {
     input_bytes: usize,
 }
 
-fn cost(bytes: &[u8], target: Target, rounds: u32) -> Cost {
+fn translate(bytes: &[u8], target: Target) {
     let mut options = orchil_options(target);
     options.entry = Some("main".into());
-    let translate = || drop(orchil::compile(bytes, &options).expect("the shader translates"));
-    let best = (0..rounds).map(|_| time(translate)).min();
-    Cost {
-        seconds: best.unwrap_or_default().as_secs_f64(),
-        usage: Usage::of(translate),
-        input_bytes: bytes.len(),
-    }
+    drop(orchil::compile(bytes, &options).expect("the shader translates"));
 }
 
-pub(crate) fn report(target: Target, rounds: u32) {
+/// Prints the seconds that the shader on standard input takes.
+pub(crate) fn time_standard_input(target: Target) -> io::Result<()> {
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    // What a process does once, such as loading its code, would flatter the smallest size.
+    for axis in AXES {
+        translate(&axis.shader(LEAST_COUNT), target);
+    }
+    println!("{}", time(|| translate(&bytes, target)).as_secs_f64());
+    Ok(())
+}
+
+fn seconds_in_new_process(bytes: &[u8], target: Target) -> io::Result<f64> {
+    let target = target.to_possible_value().expect("each target has a name");
+    let mut child = Command::new(std::env::current_exe()?)
+        .args(["--time-standard-input", target.get_name()])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()?;
+    child.stdin.take().expect("it is piped").write_all(bytes)?;
+    let printed = child.wait_with_output()?.stdout;
+    String::from_utf8_lossy(&printed)
+        .trim()
+        .parse()
+        .map_err(io::Error::other)
+}
+
+fn cost(bytes: &[u8], target: Target, rounds: u32) -> io::Result<Cost> {
+    let mut seconds = f64::INFINITY;
+    for _ in 0..rounds {
+        seconds = seconds.min(seconds_in_new_process(bytes, target)?);
+    }
+    Ok(Cost {
+        seconds,
+        usage: Usage::of(|| translate(bytes, target)),
+        input_bytes: bytes.len(),
+    })
+}
+
+pub(crate) fn report(target: Target, rounds: u32) -> io::Result<()> {
     println!("\n## Growth, {target:?}\n");
     println!(
         "| Axis | Count at 1 | ms at 1 | Time, 10 / 1 | Time, 100 / 10 | Memory, 10 / 1 | Memory, 100 / 10 | Share of 20 × input + 8 MiB at 100 |"
@@ -31,7 +76,8 @@ pub(crate) fn report(target: Target, rounds: u32) {
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     for axis in AXES {
         let [small, medium, large] =
-            [1, 10, 100].map(|scale| cost(&axis.shader(scale), target, rounds));
+            [1, 10, 100].map(|scale| cost(&axis.shader(axis.count * scale), target, rounds));
+        let [small, medium, large] = [small?, medium?, large?];
         let memory = |cost: &Cost| cost.usage.peak_bytes as f64;
         println!(
             "| {} | {} | {:.2} | {:.1} | {:.1} | {:.1} | {:.1} | {:.0} % |",
@@ -45,4 +91,5 @@ pub(crate) fn report(target: Target, rounds: u32) {
             large.usage.share_of_budget(large.input_bytes) * 100.0,
         );
     }
+    Ok(())
 }

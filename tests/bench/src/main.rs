@@ -24,11 +24,14 @@ struct Arguments {
     #[arg(long, value_delimiter = ',', default_value = "hlsl,msl")]
     targets: Vec<Target>,
     /// How often each file is timed. The best time counts.
-    #[arg(long, default_value_t = 7, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
     /// Also time generated shaders at 1, 10 and 100 times the size of a large real one.
     #[arg(long)]
     growth: bool,
+    /// What `--growth` starts a new process with.
+    #[arg(long, hide = true)]
+    time_standard_input: Option<Target>,
 }
 
 fn time(work: impl FnOnce()) -> Duration {
@@ -39,6 +42,9 @@ fn time(work: impl FnOnce()) -> Duration {
 
 fn main() -> std::io::Result<()> {
     let arguments = Arguments::parse();
+    if let Some(target) = arguments.time_standard_input {
+        return growth::time_standard_input(target);
+    }
     // A peer that panics on a file has merely not translated it.
     std::panic::set_hook(Box::new(|_| {}));
     for &target in &arguments.targets {
@@ -49,7 +55,7 @@ fn main() -> std::io::Result<()> {
     drop(std::panic::take_hook());
     if arguments.growth {
         for &target in &arguments.targets {
-            growth::report(target, arguments.rounds);
+            growth::report(target, arguments.rounds)?;
         }
     }
     Ok(())

@@ -35,12 +35,10 @@ pub(crate) const AXES: [Axis; 7] = [
 ];
 
 impl Axis {
-    /// SPIR-V with a fragment shader called `main`.
-    pub(crate) fn shader(&self, scale: u32) -> Vec<u8> {
+    /// SPIR-V with a fragment shader called `main`, and `count` of what the axis counts.
+    pub(crate) fn shader(&self, count: u32) -> Vec<u8> {
         let mut module = Module::new();
-        let main = function(&mut module, "main", |b, x| {
-            (self.generate)(b, x, self.count * scale)
-        });
+        let main = function(&mut module, "main", |b, x| (self.generate)(b, x, count));
         make_entry_point(&mut module, main);
         let written =
             orchil_spirv_writer_raise::write(&mut module, &Default::default(), &mut Runner::new());
