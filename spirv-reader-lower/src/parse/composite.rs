@@ -59,6 +59,7 @@ pub(super) fn part(p: &mut Parser<'_>, composite: ValueId, index: u32) -> Result
     p.infer(Ir::Access, &[composite, index])
 }
 
+#[inline(always)]
 pub(super) fn extract(
     p: &mut Parser<'_>,
     ty: TypeId,

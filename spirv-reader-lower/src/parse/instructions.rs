@@ -2,16 +2,18 @@
 
 use std::ops::Range;
 
-use orchil_core_ir::{InstFlags, TypeId, ValueId};
+use orchil_core_ir::{InstFlags, Op as Ir, TypeId, ValueId};
 use spirv::Op;
 
 use super::arithmetic::Sign::First;
 use super::table::Form::{
     self, Atomic, Cast, Convert, Custom, Negated, Plain, RayQuery, Scan, Subgroup,
 };
-use super::table::{CORE_ROWS, Row, row};
+use super::table::{CORE_ROWS, Row, quick_row, row};
 use super::words::{Instruction, Offset};
-use super::{Parser, arithmetic, ray_tracing, refusals, subgroup, synchronization};
+use super::{
+    Parser, arithmetic, composite, memory, ray_tracing, refusals, subgroup, synchronization,
+};
 use crate::dialect::CODE;
 use crate::error::Result;
 use crate::limits::Limit;
@@ -27,7 +29,7 @@ pub(super) fn read_run(p: &mut Parser<'_>, run: Range<Offset>) -> Result<()> {
         let row = match rows.get(instruction.op as usize) {
             Some(row) => row,
             None => {
-                extension = row(instruction.op);
+                extension = quick_row(instruction.op);
                 &extension
             }
         };
@@ -41,17 +43,13 @@ pub(super) fn read_run(p: &mut Parser<'_>, run: Range<Offset>) -> Result<()> {
 #[inline(always)]
 fn read(p: &mut Parser<'_>, row: &Row, instruction: &mut Instruction<'_>) -> Result<()> {
     match *row {
-        Row::Value(ref form) => {
-            let [ty, id] = instruction.take_ids()?;
-            p.b.flags = p.ids.get_mut(id)?.flags;
-            let value_type = p.value_type(ty)?;
-            let value = read_common_value(p, form, value_type, instruction)?;
-            match value_type {
-                // Only a pointer needs more than its id defined.
-                CODE => p.define_result(ty, id, value)?,
-                _ => p.define(id, value)?,
-            }
-        }
+        Row::Load => with_result(p, instruction, memory::load)?,
+        Row::AccessChain => with_result(p, instruction, memory::access_chain)?,
+        Row::Extract => with_result(p, instruction, composite::extract)?,
+        Row::Shuffle => with_result(p, instruction, composite::shuffle)?,
+        Row::Store => memory::store(p, instruction)?,
+        Row::Plain(op) => with_result(p, instruction, |p, ty, it| read_plain(p, op, ty, it))?,
+        Row::Value(form) => with_result(p, instruction, |p, ty, it| read_value(p, form, ty, it))?,
         Row::Effect(op) => {
             let mut operands = p.operands(instruction)?;
             arithmetic::fit_operands(p, op, TypeId::VOID, &mut operands);
@@ -65,23 +63,38 @@ fn read(p: &mut Parser<'_>, row: &Row, instruction: &mut Instruction<'_>) -> Res
     Ok(())
 }
 
-/// Does the same as [`read_value`], without a call for the commonest forms.
+/// Takes the type and the id of a result, and makes the id stand for what `read` gives.
 #[inline(always)]
-fn read_common_value(
+fn with_result(
     p: &mut Parser<'_>,
-    form: &Form,
+    instruction: &mut Instruction<'_>,
+    read: impl FnOnce(&mut Parser<'_>, TypeId, &mut Instruction<'_>) -> Result<ValueId>,
+) -> Result<()> {
+    let [ty, id] = instruction.take_ids()?;
+    p.b.flags = p.ids.get_mut(id)?.flags;
+    let value_type = p.value_type(ty)?;
+    let value = read(p, value_type, instruction)?;
+    match value_type {
+        // Only a pointer needs more than its id defined.
+        CODE => p.define_result(ty, id, value),
+        _ => p.define(id, value),
+    }
+}
+
+/// Reads [`Form::Plain`], without a call where there are two operands.
+#[inline(always)]
+fn read_plain(
+    p: &mut Parser<'_>,
+    op: Ir,
     ty: TypeId,
     instruction: &mut Instruction<'_>,
 ) -> Result<ValueId> {
-    match *form {
-        Plain(op) if instruction.operands.len() == 2 => {
-            let [left, right] = instruction.take_ids()?;
-            let operands = [p.value(left)?, p.value(right)?];
-            Ok(p.b.append(op, ty, operands))
-        }
-        Custom(reader) => reader(p, ty, instruction),
-        _ => read_value(p, *form, ty, instruction),
+    if instruction.operands.len() != 2 {
+        return read_value(p, Plain(op), ty, instruction);
     }
+    let [left, right] = instruction.take_ids()?;
+    let operands = [p.value(left)?, p.value(right)?];
+    Ok(p.b.append(op, ty, operands))
 }
 
 #[inline(never)]

@@ -9,6 +9,7 @@ use super::words::Instruction;
 use super::{Parser, held_handles};
 use crate::error::{Error, Result};
 
+#[inline(always)]
 pub(super) fn load(
     p: &mut Parser<'_>,
     ty: TypeId,
@@ -29,6 +30,7 @@ pub(super) fn load(
     Ok(value)
 }
 
+#[inline(always)]
 pub(super) fn store(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Result<()> {
     let (target, value) = (instruction.id()?, p.operand(instruction)?);
     if let Meaning::Holder(held) = p.ids.meaning(target) {

@@ -55,12 +55,32 @@ pub(super) enum Row {
     Other(Reader),
     Skipped,
     Refused,
+    // The commonest forms, which are then told apart in one step and read without a call.
+    Plain(Ir),
+    Load,
+    Store,
+    AccessChain,
+    Extract,
+    Shuffle,
 }
 
 /// The rows of the opcodes that need no extension, by number.
 pub(super) static CORE_ROWS: LazyLock<[Row; CORE_OPCODE_COUNT]> = LazyLock::new(|| {
-    std::array::from_fn(|opcode| Op::from_u32(opcode as u32).map_or(Row::Refused, row))
+    std::array::from_fn(|opcode| Op::from_u32(opcode as u32).map_or(Row::Refused, quick_row))
 });
+
+/// A row that means the same as [`row`] does.
+pub(super) fn quick_row(op: Op) -> Row {
+    match (op, row(op)) {
+        (Op::Load, _) => Row::Load,
+        (Op::Store, _) => Row::Store,
+        (Op::AccessChain, _) => Row::AccessChain,
+        (Op::CompositeExtract, _) => Row::Extract,
+        (Op::VectorShuffle, _) => Row::Shuffle,
+        (_, Row::Value(Plain(op))) => Row::Plain(op),
+        (_, row) => row,
+    }
+}
 
 #[expect(clippy::too_many_lines, reason = "a table")]
 #[inline(never)]
