@@ -13,10 +13,9 @@
 //! new variables keep the old binding. Run [`specialize_pointers`](crate::specialize_pointers)
 //! first, so that every handle leads back to its variable.
 
-use orchil_core_ir::SmallMap;
 use orchil_core_ir::{
-    AddressSpace, Builder, Image, ImageOperands, InstId, Module, Op, Opcode, SamplerKind, Type,
-    ValueId, join_name,
+    AddressSpace, Builder, Image, ImageOperands, InstFlags, InstId, Module, Op, Opcode, Position,
+    SamplerKind, SmallMap, Type, ValueId, join_name,
 };
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -75,7 +74,7 @@ impl Path {
 
     /// Loads the same element of another variable.
     fn follow(&self, b: &mut Builder<'_>, mut value: ValueId) -> ValueId {
-        let mut flags = orchil_core_ir::InstFlags::empty();
+        let mut flags = InstFlags::empty();
         for &step in &self.steps {
             flags |= b.module.flags(step);
         }
@@ -162,17 +161,27 @@ impl Splitter {
         let Some(declared) = module.types.as_image(module.ty(old)) else {
             return Ok(());
         };
-        let path = Path::of(module, old, Half::Image)?;
-        let depth = self.depth_images.contains(&path.var);
-        let var = self.variant(module, path.var, Type::Image(Image { depth, ..declared }));
-        let mut new = path.follow(&mut Builder::before(module, user), var);
-        if matches!(module.types[module.ty(old)], Type::SampledImage(_)) {
-            let path = Path::of(module, old, Half::Sampler)?;
-            let var = self.variant(module, path.var, Type::Sampler(kind));
-            let mut b = Builder::before(module, user);
-            let sampler = path.follow(&mut b, var);
-            new = b.combine(new, sampler);
+        let image_path = Path::of(module, old, Half::Image)?;
+        let depth = self.depth_images.contains(&image_path.var);
+        let wanted = Image { depth, ..declared };
+        let image = self.variant(module, image_path.var, Type::Image(wanted));
+        if !matches!(module.types[module.ty(old)], Type::SampledImage(_)) {
+            let new = image_path.follow(&mut Builder::before(module, user), image);
+            module.set_operand(user, 0, new);
+            return Ok(());
         }
+        let sampler_path = Path::of(module, old, Half::Sampler)?;
+        let sampler = self.variant(module, sampler_path.var, Type::Sampler(kind));
+        if let Some(combine) = unshared_combine(module, old) {
+            reuse(module, combine, [image, sampler], user);
+            let ty = module.types.intern(Type::SampledImage(wanted));
+            module.set_ty(old, ty);
+            return Ok(());
+        }
+        let mut b = Builder::before(module, user);
+        let image = image_path.follow(&mut b, image);
+        let sampler = sampler_path.follow(&mut b, sampler);
+        let new = b.combine(image, sampler);
         module.set_operand(user, 0, new);
         Ok(())
     }
@@ -206,6 +215,33 @@ impl Splitter {
             new
         })
     }
+}
+
+/// The `combine` that gives a value, if it takes two loads of whole variables and none of the
+/// three has a second use. Compilers of HLSL write nearly every sample so.
+fn unshared_combine(module: &Module, value: ValueId) -> Option<InstId> {
+    let unshared = |value, op| {
+        let def = module.single_use(value).and(module.def(value));
+        def.filter(|&inst| module.op(inst) == op)
+    };
+    let loads_variable = |&half: &ValueId| {
+        unshared(half, Op::Load)
+            .is_some_and(|load| module.def_op(module.operand(load, 0)) == Some(Op::Var))
+    };
+    unshared(value, Op::Combine).filter(|&it| module.operands(it).iter().all(loads_variable))
+}
+
+/// Moves such a `combine` and its loads before their user, and has them load other variables.
+fn reuse(module: &mut Module, combine: InstId, vars: [ValueId; 2], user: InstId) {
+    for (index, var) in vars.into_iter().enumerate() {
+        let handle = module.operand(combine, index);
+        if let Some(load) = module.def(handle) {
+            module.set_operand(load, 0, var);
+            module.set_ty(handle, module.content_ty(var));
+            module.place(load, Position::Before(user));
+        }
+    }
+    module.place(combine, Position::Before(user));
 }
 
 /// Removes a variable and the handles that were made from it, as far as nothing else uses them.
