@@ -17,14 +17,8 @@ use orchil_core_ir::{BlockId, InstId, Module, Op, Opcode, Position, SideTable, V
 
 use crate::Error;
 
-/// Where an instruction stands in its function.
-#[derive(Clone, Copy, Default)]
-struct Place {
-    /// Its number in the order of the text.
-    order: u32,
-    /// The number of the last instruction within it.
-    end: u32,
-}
+/// The number of an instruction in the order of the text.
+type Order = u32;
 
 /// Moves and initializes the variables of every function.
 pub fn declare_variables(module: &mut Module) -> Result<(), Error> {
@@ -34,15 +28,10 @@ pub fn declare_variables(module: &mut Module) -> Result<(), Error> {
     if vars.is_empty() {
         return Ok(());
     }
-    let mut places = SideTable::<InstId, Place>::with_len(module.inst_count());
-    let mut order = 0;
+    let mut places = SideTable::<InstId, Order>::with_len(module.inst_count());
+    let (all, mut last) = (places.first_mut(module.inst_count()), 0);
     for function in module.functions() {
-        number(
-            module,
-            module[function].body(),
-            &mut order,
-            places.first_mut(module.inst_count()),
-        );
+        last = number(module, module[function].body(), last, all);
     }
     for var in vars {
         declare(module, var, &places);
@@ -50,26 +39,27 @@ pub fn declare_variables(module: &mut Module) -> Result<(), Error> {
     Ok(())
 }
 
-fn number(module: &Module, block: BlockId, last: &mut u32, places: &mut [Place]) {
+/// Numbers a block and all that it holds, and gives the last number.
+fn number(module: &Module, block: BlockId, mut last: Order, places: &mut [Order]) -> Order {
     for inst in module.insts(block) {
-        *last += 1;
-        let order = *last;
+        last += 1;
+        places[inst.index()] = last;
         if module.op(inst).is_construct() {
             for &inner in module.blocks(inst) {
-                number(module, inner, last, places);
+                last = number(module, inner, last, places);
             }
         }
-        places[inst.index()] = Place { order, end: *last };
     }
+    last
 }
 
-fn declare(module: &mut Module, var: InstId, places: &SideTable<InstId, Place>) {
+fn declare(module: &mut Module, var: InstId, places: &SideTable<InstId, Order>) {
     let Some(pointer) = module.result(var) else {
         return;
     };
     let mut users = module
         .uses(pointer)
-        .map(|user| (places[user.inst].order, user.inst));
+        .map(|user| (places[user.inst], user.inst));
     let span = users.next().map(|one| {
         users.fold((one, one), |(first, last), next| {
             (first.min(next), last.max(next))
@@ -82,7 +72,7 @@ fn declare(module: &mut Module, var: InstId, places: &SideTable<InstId, Place>) 
     let block_end = module
         .parent(first)
         .and_then(|block| module.last_inst(block));
-    let covers_all = block_end.is_some_and(|end| places[last].order <= places[end].end);
+    let covers_all = block_end.is_some_and(|end| places[last] <= places[end]);
     if module.op(first) == Op::Store && covers_all {
         let value = module.operand(first, 1);
         let place = module.next_inst(first).map(Position::Before);

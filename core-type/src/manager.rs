@@ -121,6 +121,7 @@ impl Types {
         *self.interned.get_or_insert_with(ty, || id)
     }
 
+    #[inline]
     fn intern_pointer(&mut self, pointer: Pointer) -> TypeId {
         let newest = self.entries[pointer.pointee].pointer;
         let mut next = newest;
@@ -201,6 +202,7 @@ impl Types {
     }
 
     /// A pointer with the given access.
+    #[inline]
     pub fn pointer_with(&mut self, space: AddressSpace, pointee: TypeId, access: Access) -> TypeId {
         self.intern_pointer(Pointer {
             space,

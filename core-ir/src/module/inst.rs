@@ -114,7 +114,8 @@ impl Module {
         let inst = self.insts.next_id();
         let gap = self.link_neighbours(Position::End(block), inst);
         let result = (ty != TypeId::VOID).then(|| self.new_value(ty, Origin::Result(inst)));
-        self.store_inst(Some(gap), op, op.code().effects(), result, ty, &operands);
+        self.store_inst(inst, Some(gap), op, op.code().effects(), (result, ty), N);
+        self.append_slot_array(inst, operands);
         (inst, result)
     }
 
@@ -128,27 +129,28 @@ impl Module {
     ) -> (InstId, Option<ValueId>) {
         let inst = self.insts.next_id();
         let result = (ty != TypeId::VOID).then(|| self.new_value(ty, Origin::Result(inst)));
-        self.store_inst(gap, &op, op.effects(), result, ty, operands);
+        self.store_inst(inst, gap, &op, op.effects(), (result, ty), operands.len());
+        self.append_slots(inst, operands);
         if op.is_construct() || op.code().has_immediate() {
             self.register(inst);
         }
         (inst, result)
     }
 
+    /// The operands must follow at once.
     #[inline(always)]
     fn store_inst(
         &mut self,
+        inst: InstId,
         gap: Option<Gap>,
         op: &Op,
         effects: Effects,
-        result: Option<ValueId>,
-        ty: TypeId,
-        operands: &[ValueId],
+        (result, ty): (Option<ValueId>, TypeId),
+        operand_count: usize,
     ) {
-        let inst = self.insts.next_id();
         let data = InstData {
             op: *op,
-            operands: self.next_span(operands.len()),
+            operands: self.next_span(operand_count),
             result,
             ty,
             construct: None,
@@ -161,7 +163,6 @@ impl Module {
             is_alive: true,
         };
         self.insts.alloc(data);
-        self.append_slots(inst, operands);
     }
 
     fn make_construct(&mut self, inst: InstId) {

@@ -64,9 +64,11 @@ impl Module {
 
     /// An empty module with room for about this many instructions.
     pub fn with_capacity(instructions: usize) -> Self {
-        // Lowering and raising add a few dozen, however small the shader.
+        // Lowering and raising add a few dozen, however small the shader, and a quarter to a large
+        // one. That room spares a copy of each arena, and is given while it costs little memory.
+        let added = 64 + (instructions / 4).min(8192);
         // Most shaders then ask for blocks of the same sizes, which allocators find fastest.
-        let instructions = (instructions + 64).max(384);
+        let instructions = (instructions + added).max(384);
         let mut blocks = Arena::with_capacity(instructions / 20, BlockData::new(BlockOwner::Root));
         let root = blocks.alloc(BlockData::new(BlockOwner::Root));
         Self {

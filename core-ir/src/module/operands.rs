@@ -156,6 +156,33 @@ impl Module {
         }
     }
 
+    /// The same with one test for room, and not one for each operand.
+    #[inline(always)]
+    pub(super) fn append_slot_array<const N: usize>(
+        &mut self,
+        user: InstId,
+        operands: [ValueId; N],
+    ) {
+        let (start, pool) = (self.operands.links.len(), &mut self.operands);
+        let mut links = [Link {
+            user,
+            index: 0,
+            previous: None,
+            next: None,
+        }; N];
+        for (index, link) in links.iter_mut().enumerate() {
+            link.index = index as u32;
+            link.next = self.values[operands[index]]
+                .first_use
+                .replace(SlotId::at(start + index));
+        }
+        pool.values.extend(operands);
+        pool.links.extend(links);
+        for (index, link) in links.iter().enumerate() {
+            pool.set_previous(link.next, Some(SlotId::at(start + index)));
+        }
+    }
+
     /// Gives an instruction without operands new slots.
     #[inline(never)]
     fn relocate(&mut self, inst: InstId, operands: &[ValueId]) {

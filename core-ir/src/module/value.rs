@@ -105,10 +105,12 @@ impl Module {
 
     /// Marks the type of every value but dead ones and unused constants.
     pub fn mark_value_types(&self, is_marked: &mut SideTable<TypeId, bool>) {
-        // No type has the first place, so writing there is cheaper than a branch.
         let marks = is_marked.first_mut(self.types.count());
         for (_, data) in self.values.iter() {
-            marks[data.ty.index() * usize::from(data.counts())] = true;
+            // Nearly every type has come up before.
+            if !marks[data.ty.index()] && data.counts() {
+                marks[data.ty.index()] = true;
+            }
         }
     }
 

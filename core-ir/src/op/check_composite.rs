@@ -1,8 +1,9 @@
 //! Rules for the ops that build composites and take them apart.
 
-use orchil_core_type::{Pointer, Scalar, Type, TypeId};
+use orchil_core_type::{Pointer, Scalar, Type, TypeId, Vector};
 
 use super::{Application, Checked, Class, Op, TypeError};
+use crate::{Module, ValueId};
 
 pub(super) fn copy(app: &Application<'_>) -> Checked {
     let [ty] = app.exactly()?;
@@ -57,17 +58,29 @@ pub(super) fn insert(app: &Application<'_>) -> Checked {
     Ok(composite.into())
 }
 
+/// Whether the operands are the components of a vector, or one scalar for all of them.
+#[inline]
+pub(super) fn fills_vector(module: &Module, operands: &[ValueId], vector: Vector) -> bool {
+    let (first, mut width, mut fits) = (TypeId::of(vector.scalar).index(), 0, true);
+    for &operand in operands {
+        // The vectors of a scalar follow it.
+        let more = module.ty(operand).index().wrapping_sub(first);
+        fits &= more < 4;
+        width += more % 4 + 1;
+    }
+    fits && (width == 1 || width == usize::from(vector.width))
+}
+
 pub(super) fn construct(app: &Application<'_>) -> Checked {
     let types = &app.module.types;
     if let Type::Vector(vector) = types[app.declared] {
-        let mut width = 0;
-        for index in 0..app.operands.len() {
-            width += usize::from(app.lanes(index, Class::of(vector.scalar))?.width);
+        if fills_vector(app.module, app.operands, vector) {
+            return Ok(app.declared.into());
         }
-        return match width == 1 || width == usize::from(vector.width) {
-            true => Ok(app.declared.into()),
-            false => Err(TypeError::OperandCount),
-        };
+        for index in 0..app.operands.len() {
+            app.lanes(index, Class::of(vector.scalar))?;
+        }
+        return Err(TypeError::OperandCount);
     }
     let count = types
         .element_count(app.declared)

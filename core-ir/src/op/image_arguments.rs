@@ -105,30 +105,32 @@ impl ImageArguments {
     pub fn decode(op: Op, operands: &[ValueId]) -> Option<Self> {
         let present = op.image_operands()?;
         let mut rest = operands.iter().copied();
-        let mut arguments = Self::new(rest.next()?, rest.next()?);
-        if matches!(op, Op::ImageStore(_)) {
-            arguments.texel = Some(rest.next()?);
-        }
-        for flag in present.iter() {
-            match flag {
-                ImageOperands::COMPARE => arguments.compare = Some(rest.next()?),
-                ImageOperands::COMPONENT => arguments.component = Some(rest.next()?),
-                ImageOperands::BIAS => arguments.bias = Some(rest.next()?),
-                ImageOperands::LOD => arguments.lod = Some(rest.next()?),
-                ImageOperands::GRADIENTS => {
-                    let (x, y) = (rest.next()?, rest.next()?);
-                    arguments.gradients = Some(Gradients { x, y });
-                }
-                ImageOperands::OFFSET => arguments.offset = Some(rest.next()?),
-                ImageOperands::OFFSETS => arguments.offsets = Some(rest.next()?),
-                ImageOperands::SAMPLE => arguments.sample = Some(rest.next()?),
-                ImageOperands::MIN_LOD => arguments.min_lod = Some(rest.next()?),
-                ImageOperands::PROJECT => arguments.project = true,
-                ImageOperands::RESIDENCY => arguments.residency = true,
-                _ => return None,
-            }
-        }
-        rest.next().is_none().then_some(arguments)
+        let (image, coordinate) = (rest.next()?, rest.next()?);
+        let mut take_if = |is_there| match is_there {
+            true => rest.next().map(Some),
+            false => Some(None),
+        };
+        let texel = take_if(matches!(op, Op::ImageStore(_)))?;
+        let mut take = |flag| take_if(present.contains(flag));
+        let arguments = Self {
+            image,
+            coordinate,
+            texel,
+            compare: take(ImageOperands::COMPARE)?,
+            component: take(ImageOperands::COMPONENT)?,
+            bias: take(ImageOperands::BIAS)?,
+            lod: take(ImageOperands::LOD)?,
+            gradients: (take(ImageOperands::GRADIENTS)?)
+                .zip(take(ImageOperands::GRADIENTS)?)
+                .map(|(x, y)| Gradients { x, y }),
+            offset: take(ImageOperands::OFFSET)?,
+            offsets: take(ImageOperands::OFFSETS)?,
+            sample: take(ImageOperands::SAMPLE)?,
+            min_lod: take(ImageOperands::MIN_LOD)?,
+            project: present.contains(ImageOperands::PROJECT),
+            residency: present.contains(ImageOperands::RESIDENCY),
+        };
+        (rest.next().is_none() && ImageOperands::all().contains(present)).then_some(arguments)
     }
 
     /// The immediate and the operands of an instruction with these arguments.

@@ -410,6 +410,9 @@ impl Module {
             Op::Store => self.is_declared(check_memory::store(&apply(Op::Store)), result),
             Op::Access => self.is_declared(check_composite::access(&apply(Op::Access)), result),
             Op::Swizzle(_) => self.is_declared(check_composite::swizzle(&apply(op)), result),
+            Op::Construct => {
+                matches!(self.types[declared], Type::Vector(vector) if check_composite::fills_vector(self, operands, vector))
+            }
             _ => op
                 .info()
                 .uniform

@@ -9,9 +9,9 @@
 //! The wrapper launches the meshes when the shader has returned. The payload lives in workgroup
 //! memory in the task shader, and is a parameter of the mesh shader.
 
-use orchil_core_ir::InstId;
 use orchil_core_ir::{
-    AddressSpace, Attributes, Builder, FunctionId, Member, Module, Op, Scalar, TypeId, ValueId,
+    AddressSpace, Attributes, Builder, FunctionId, InstId, Member, Module, Op, Scalar, TypeId,
+    ValueId,
 };
 
 use super::driver::Driver;

@@ -7,8 +7,7 @@
 //! %1 = access %ubo, 1u, %i              %1 = access %ubo_lights, %i
 //! ```
 
-use orchil_core_ir::InstId;
-use orchil_core_ir::{Builder, Module, Pointer, Type, ValueId, join_name};
+use orchil_core_ir::{Builder, InstId, Module, Pointer, Type, ValueId, join_name};
 use orchil_core_transform::{Error, shorten_access};
 use smallvec::SmallVec;
 

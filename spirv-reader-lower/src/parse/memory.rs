@@ -1,6 +1,6 @@
 //! Loads, stores and the pointers that they go through.
 
-use orchil_core_ir::{AddressSpace, InstFlags, Op as Ir, TypeId, ValueId};
+use orchil_core_ir::{AddressSpace, InstFlags, Op as Ir, Pointer, TypeId, ValueId};
 use spirv::MemoryAccess;
 
 use super::ids::Meaning;
@@ -105,7 +105,36 @@ pub(super) fn access_chain(
     _: TypeId,
     instruction: &mut Instruction<'_>,
 ) -> Result<ValueId> {
-    p.with_operands(instruction, |p, operands| access(p, operands))
+    p.with_operands(
+        instruction,
+        #[inline(always)]
+        |p, operands| match *operands {
+            [base, index] if let Some(pointer) = step(p, base, index) => Ok(pointer),
+            _ => access(p, operands),
+        },
+    )
+}
+
+/// Does what [`access`] does for one index, unless there is a qualifier to pass on or a fault.
+#[inline(always)]
+fn step(p: &mut Parser<'_>, base: ValueId, index: ValueId) -> Option<ValueId> {
+    let module = &mut *p.b.module;
+    if module.may_have(InstFlags::NON_UNIFORM)
+        || !p.b.flags.is_empty()
+        || p.variables.volatile[base]
+    {
+        return None;
+    }
+    let Pointer {
+        space,
+        pointee,
+        access,
+    } = module.pointer(base)?;
+    let part = module
+        .types
+        .element(pointee, module.constant_u32(index).unwrap_or(u32::MAX))?;
+    let ty = module.types.pointer_with(space, part, access);
+    Some(p.b.append(Ir::Access, ty, [base, index]))
 }
 
 /// A pointer, given a base and indices.

@@ -1,8 +1,8 @@
 //! Variables. Their decorations refine their types: access, image usage and address space.
 
 use orchil_core_ir::{
-    Access, AddressSpace, Array, Attributes, Image, ImageUsage, Op as Ir, SideTable, Type, TypeId,
-    Types, ValueId,
+    Access, AddressSpace, Array, Attributes, Image, ImageUsage, InstFlags, Op as Ir, SideTable,
+    Type, TypeId, Types, ValueId,
 };
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, StorageClass};
@@ -70,6 +70,14 @@ pub(super) fn declare(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> 
     let initial = initial.transpose()?;
 
     let mut space = address_space(class)?;
+
+    // Most are the shader's own, and have no attributes.
+    let types = &mut p.b.module.types;
+    if matches!(space, AddressSpace::Function | AddressSpace::Private) && pointee.ty.is_numeric() {
+        let ty = types.pointer(space, pointee.ty);
+        let variable = add(p, id, ty, initial);
+        return p.define(id, variable);
+    }
     let is_handle = matches!(
         p.b.module.types[pointee.ty],
         Type::Image(_) | Type::Sampler(_) | Type::SampledImage(_) | Type::AccelerationStructure
@@ -95,13 +103,19 @@ pub(super) fn declare(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> 
     };
 
     let ty = variable_type(p, space, id, pointee)?;
-    p.b.flags = p.ids.get(id).flags & orchil_core_ir::InstFlags::RELAXED;
-    let variable = p.b.typed(Ir::Var, ty, initial.as_slice());
-    p.b.flags = orchil_core_ir::InstFlags::empty();
+    let variable = add(p, id, ty, initial);
     if let Some(attributes) = attributes {
         register(p, space, id, variable, attributes);
     }
     p.define(id, variable)
+}
+
+#[inline]
+fn add(p: &mut Parser<'_>, id: Id, ty: TypeId, initial: Option<ValueId>) -> ValueId {
+    p.b.flags = p.ids.get(id).flags & InstFlags::RELAXED;
+    let variable = p.b.typed(Ir::Var, ty, initial.as_slice());
+    p.b.flags = InstFlags::empty();
+    variable
 }
 
 fn attributes_in(
