@@ -69,12 +69,16 @@ impl Module {
         let added = 64 + (instructions / 4).min(8192);
         // Most shaders then ask for blocks of the same sizes, which allocators find fastest.
         let instructions = (instructions + added).max(384);
+        // glibc keeps freed memory only up to twice the largest block that it has seen. Unless one
+        // block outweighs all others, each large shader gets its pages anew, and takes a third
+        // longer. Room that is never touched takes no pages.
+        let ballast = (2 * (instructions - 384)).min(1 << 16);
         let mut blocks = Arena::with_capacity(instructions / 20, BlockData::new(BlockOwner::Root));
         let root = blocks.alloc(BlockData::new(BlockOwner::Root));
         Self {
             types: Types::new(),
             values: Arena::with_capacity(instructions, value::ValueData::DEAD),
-            insts: Arena::with_capacity(instructions, inst::InstData::DEAD),
+            insts: Arena::with_capacity(instructions + ballast, inst::InstData::DEAD),
             blocks,
             constructs: Arena::with_capacity(instructions / 512 * 8 + 4, Default::default()),
             functions: Arena::with_capacity(4, Function::dead(root)),
