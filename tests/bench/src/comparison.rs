@@ -44,15 +44,15 @@ impl Sample {
     fn seconds(&self, target: Target, rounds: u32) -> [f64; 3] {
         let translators = [orchil, naga, spirv_cross];
         let mut best = translators.map(|_| vec![Duration::MAX; self.inputs.len()]);
-        // Whoever runs next inherits the heap and the caches, so each follows both of the others.
-        for order in [[0, 1, 2], [0, 2, 1]]
-            .into_iter()
-            .cycle()
-            .take(rounds as usize)
-        {
-            for turn in order {
-                for (input, best) in self.inputs.iter().zip(&mut best[turn]) {
-                    *best = time(|| drop(translators[turn](input, target))).min(*best);
+        for _ in 0..rounds {
+            for (translator, best) in translators.iter().zip(&mut best) {
+                // The first file of a turn would pay for the one before it: the allocator merges
+                // what that has freed only now, and the caches hold its code.
+                if let Some(last) = self.inputs.last() {
+                    drop(translator(last, target));
+                }
+                for (input, best) in self.inputs.iter().zip(best) {
+                    *best = time(|| drop(translator(input, target))).min(*best);
                 }
             }
         }
