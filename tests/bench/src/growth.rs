@@ -10,12 +10,15 @@ use std::process::{Command, Stdio};
 use clap::ValueEnum;
 
 use crate::memory::Usage;
-use crate::synthetic::AXES;
+use crate::synthetic::{AXES, Axis};
 use crate::time;
 use crate::translators::{Target, orchil_options};
 
 /// The size of the shaders that warm a process up.
 const LEAST_COUNT: u32 = 4;
+
+/// Multiples of the size of a large real shader.
+const SCALES: [u32; 3] = [1, 10, 100];
 
 struct Cost {
     seconds: f64,
@@ -56,16 +59,20 @@ fn seconds_in_new_process(bytes: &[u8], target: Target) -> io::Result<f64> {
         .map_err(io::Error::other)
 }
 
-fn cost(bytes: &[u8], target: Target, rounds: u32) -> io::Result<Cost> {
-    let mut seconds = f64::INFINITY;
-    for _ in 0..rounds {
-        seconds = seconds.min(seconds_in_new_process(bytes, target)?);
-    }
-    Ok(Cost {
-        seconds,
+/// The cost of each of the [`SCALES`]. They alternate, so that noise hits them alike.
+fn costs(axis: &Axis, target: Target, rounds: u32) -> io::Result<[Cost; 3]> {
+    let shaders = SCALES.map(|scale| axis.shader(axis.count * scale));
+    let mut costs = shaders.each_ref().map(|bytes| Cost {
+        seconds: f64::INFINITY,
         usage: Usage::of(|| translate(bytes, target)),
         input_bytes: bytes.len(),
-    })
+    });
+    for _ in 0..rounds {
+        for (bytes, cost) in shaders.iter().zip(&mut costs) {
+            cost.seconds = cost.seconds.min(seconds_in_new_process(bytes, target)?);
+        }
+    }
+    Ok(costs)
 }
 
 pub(crate) fn report(target: Target, rounds: u32) -> io::Result<()> {
@@ -75,9 +82,7 @@ pub(crate) fn report(target: Target, rounds: u32) -> io::Result<()> {
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
     for axis in AXES {
-        let [small, medium, large] =
-            [1, 10, 100].map(|scale| cost(&axis.shader(axis.count * scale), target, rounds));
-        let [small, medium, large] = [small?, medium?, large?];
+        let [small, medium, large] = costs(&axis, target, rounds)?;
         let memory = |cost: &Cost| cost.usage.peak_bytes as f64;
         println!(
             "| {} | {} | {:.2} | {:.1} | {:.1} | {:.1} | {:.1} | {:.0} % |",
