@@ -3,7 +3,8 @@
 use std::ops::Index;
 use std::sync::{Arc, LazyLock};
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::entry::{Entry, Parts};
@@ -24,7 +25,8 @@ pub struct Types {
     interned: SmallMap<Type, TypeId>,
     /// By [`StructId`]. The first few are searched one by one, and the others are hashed.
     structs: SmallVec<[(Arc<Struct>, TypeId); LISTED_STRUCTS]>,
-    later_structs: FxHashMap<Arc<Struct>, TypeId>,
+    /// This map keeps hashes and order, so neither growing nor freeing it jumps about in memory.
+    later_structs: IndexMap<Arc<Struct>, TypeId, FxBuildHasher>,
     /// One bit for each address space that some pointer type leads into.
     spaces: u32,
     /// Which scalars some array, struct, pointer or image holds.
@@ -79,7 +81,7 @@ impl Types {
             entries,
             interned: SmallMap::default(),
             structs: SmallVec::new(),
-            later_structs: FxHashMap::default(),
+            later_structs: IndexMap::default(),
             spaces: 0,
             held_scalars: [false; _],
         }

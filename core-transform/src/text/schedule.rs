@@ -20,7 +20,6 @@ const MAX_DEPTH: u16 = 20;
 
 /// Where an instruction is evaluated.
 #[derive(Clone, Copy, Debug, Default)]
-
 struct Site {
     /// Goes up at each write and with each block, so two places with the same epoch are in one
     /// block and see the same memory. [`NO_EPOCH`] stands for several places.
@@ -145,7 +144,6 @@ impl Progress {
 
 struct Planner<'a> {
     module: &'a Module,
-
     sites: &'a [Planned],
     /// The epoch at the end of this block. Users in nested blocks have none yet.
     first_epoch: u32,
