@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::Error;
-use crate::dead_code::{is_initialized_output, remove_unreached_functions};
+use crate::passes::cleanup::{is_initialized_output, remove_unreached_functions};
 
 /// One step of the recipe, in postfix order, from which a copy rebuilds the original parameters.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -10,7 +10,7 @@
 use orchil_core_ir::{FunctionId, Module};
 
 use crate::Error;
-use crate::dead_code::remove_unreached_functions;
+use crate::passes::cleanup::remove_unreached_functions;
 
 /// Removes the other entry points, and the functions and variables that only they use.
 /// A variable that nothing used stays, as part of the declared interface.

@@ -18,7 +18,7 @@ use orchil_core_ir::{Builder, InstId, Module, Op, Opcode, Position, ValueId};
 use rustc_hash::FxHashMap;
 
 use crate::Error;
-use crate::values_to_vars::construct_values_to_vars;
+use crate::passes::variables::construct_values_to_vars;
 
 /// What a target's jumps cannot do, beyond the limits of C.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

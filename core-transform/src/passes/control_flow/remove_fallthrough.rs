@@ -13,7 +13,7 @@
 use orchil_core_ir::{BlockId, Builder, Case, InstId, Module, Op, Opcode, ValueId};
 
 use crate::Error;
-use crate::values_to_vars::construct_values_to_vars;
+use crate::passes::variables::construct_values_to_vars;
 
 /// Leaves no `fallthrough`.
 pub fn remove_fallthrough(module: &mut Module) -> Result<(), Error> {

@@ -16,8 +16,8 @@ use orchil_core_ir::{Module, Op, Opcode, SideTable, ValueId};
 
 pub use setting::{Literal, Selector, Setting};
 
+use super::fold_constants::{replace, result_of, scalars_touched};
 use crate::Error;
-use crate::fold_constants::{replace, result_of, scalars_touched};
 
 /// Which constants are fixed, besides those that are given a value.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -18,7 +18,7 @@ use orchil_core_ir::{
 use smallvec::SmallVec;
 
 use crate::Error;
-use crate::parts::{known_part, shorten_access};
+use crate::passes::support::{known_part, shorten_access};
 
 /// The most scalars in an array that is copied without a loop.
 const MAX_UNROLLED_SCALARS: u64 = 16;

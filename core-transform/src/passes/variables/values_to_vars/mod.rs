@@ -13,11 +13,13 @@
 //! Each use loads afresh, directly before its instruction. That is safe because only jumps write
 //! these variables, and a jump's loads all come before its stores: phis assign in parallel.
 
+mod loop_variables;
+
 use orchil_core_ir::{BlockId, Builder, InstId, Module, Op, Opcode, ValueId};
 use smallvec::SmallVec;
 
+use self::loop_variables::Sharing;
 use crate::Error;
-use crate::loop_variables::Sharing;
 
 type Values = SmallVec<[ValueId; 8]>;
 

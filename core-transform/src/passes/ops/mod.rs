@@ -1,0 +1,7 @@
+//! Passes that build the ops that a target lacks from those that it has.
+
+mod polyfill;
+mod subgroup_polyfill;
+
+pub use polyfill::{Polyfills, polyfill};
+pub use subgroup_polyfill::{LaneBuiltins, lanes_below, subgroup_polyfill};
