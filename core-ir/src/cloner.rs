@@ -33,6 +33,7 @@ impl Cloner {
     pub fn function(&mut self, module: &mut Module, original: FunctionId) -> FunctionId {
         let name = module[original].name.clone();
         let copy = module.add_function(name, module[original].return_type);
+        module.set_function_location(copy, module.function_location(original));
         let (from, to) = (module[original].body(), module[copy].body());
         self.params(module, from, to);
         self.block(module, from, to);
@@ -80,6 +81,7 @@ impl Cloner {
         }
         let copy = module.create_inst(op, TypeId::VOID, &operands);
         module.set_flags(copy, module.flags(inst));
+        module.set_source_location(copy, module.source_location(inst));
         module.place(copy, position);
         for index in 0..module.results(inst).len() {
             let old = module.results(inst)[index];

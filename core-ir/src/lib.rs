@@ -31,6 +31,7 @@ pub mod limits;
 mod module;
 mod op;
 mod referenced_vars;
+mod source;
 mod text;
 
 pub use attributes::{
@@ -55,4 +56,5 @@ pub use op::{
 };
 pub use orchil_core_type::*;
 pub use referenced_vars::ReferencedModuleVars;
+pub use source::{Blame, Culprit, FileId, Place, SourceFile, SourceLine, SourceLocation};
 pub use text::{Listing, ParseError, ParseErrorKind, TEXT_VERSION, parse};

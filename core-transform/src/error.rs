@@ -1,7 +1,7 @@
 //! Why a pass fails.
 
 use orchil_core_ir::limits::{MAX_INSTRUCTIONS, MAX_OPERANDS};
-use orchil_core_ir::{Module, Stage};
+use orchil_core_ir::{Culprit, Module, Stage};
 
 /// Why a pass could not do its job.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -69,6 +69,18 @@ impl Error {
             feature: feature.into(),
             advice: advice.into(),
         }
+    }
+
+    /// Says which instruction, value, function or type the error is about:
+    /// `Error::unsupported(feature, advice).at(module, inst)`.
+    ///
+    /// The module keeps that; see [`Module::blame`]. [`Blame`](orchil_core_ir::Blame) does the same
+    /// for a `Result`.
+    #[cold]
+    #[must_use]
+    pub fn at(self, module: &Module, culprit: impl Into<Culprit>) -> Self {
+        module.blame(culprit);
+        self
     }
 
     /// Fails once a module is too large. A pass that expands code calls it as it goes.

@@ -223,6 +223,7 @@ impl Module {
         data.block = Some(gap.block);
         data.previous = gap.previous;
         data.next = gap.next;
+        self.inherit_location(inst, position);
     }
 
     /// Takes an instruction out of its block. It keeps its operands and can be placed again.

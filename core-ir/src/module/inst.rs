@@ -98,7 +98,9 @@ impl Module {
             place => place,
         };
         let gap = self.link_neighbours(place, inst);
-        self.create_between(Some(gap), *op, ty, operands)
+        let made = self.create_between(Some(gap), *op, ty, operands);
+        self.inherit_location(inst, place);
+        made
     }
 
     /// The same at the end of a block, for an op that names nothing and owns no blocks. With that
@@ -116,6 +118,7 @@ impl Module {
         let result = (ty != TypeId::VOID).then(|| self.new_value(ty, Origin::Result(inst)));
         self.store_inst(inst, Some(gap), op, op.code().effects(), (result, ty), N);
         self.append_slot_array(inst, operands);
+        self.inherit_location(inst, Position::End(block));
         (inst, result)
     }
 

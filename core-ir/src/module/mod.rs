@@ -27,10 +27,11 @@ pub use operands::Use;
 pub use value::{ValueId, ValueKind};
 
 use crate::Attributes;
+use crate::source::Sources;
 
 /// A shader: types, a root block of module-scope declarations, and functions.
 ///
-/// Its `Display` form is the IR text.
+/// Its `Display` form is the IR text. The alternate form, `{:#}`, adds source locations.
 #[derive(Clone, Debug)]
 // What is read most comes first, where the code that reads it is shortest.
 #[repr(C)]
@@ -48,6 +49,7 @@ pub struct Module {
     root: BlockId,
     constants: constant::ConstantPool,
     census: census::Census,
+    pub(crate) sources: Sources,
 }
 
 impl Default for Module {
@@ -87,6 +89,7 @@ impl Module {
             constants: constant::ConstantPool::default(),
             attributes: Arena::with_capacity(24, Attributes::default()),
             census: census::Census::default(),
+            sources: Sources::default(),
             root,
         }
     }

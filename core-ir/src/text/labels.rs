@@ -44,8 +44,13 @@ pub(super) fn spell(name: Option<&Name>, force_quotes: bool) -> String {
     if is_bare && !force_quotes {
         return name.to_string();
     }
+    quote(name)
+}
+
+/// Any text between quotes, in ASCII and on one line.
+pub(super) fn quote(text: &str) -> String {
     let mut quoted = String::from('"');
-    for character in name.chars() {
+    for character in text.chars() {
         match character {
             '"' | '\\' => quoted.extend(['\\', character]),
             ' '..='~' => quoted.push(character),

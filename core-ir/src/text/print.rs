@@ -5,11 +5,11 @@ use std::fmt::{self, Result, Write};
 use orchil_core_type::SideTable;
 
 use super::TEXT_VERSION;
-use super::labels::Labels;
+use super::labels::{Labels, quote};
 use super::print_attributes::{attributes, flag_words, immediate_words, stage_and_modes};
 use super::print_type::TypePrinter;
 use crate::limits::MAX_NESTING;
-use crate::{BlockId, Case, FunctionId, InstId, Module, Op, ValueId};
+use crate::{BlockId, Case, FunctionId, InstId, Module, Op, SourceLocation, ValueId};
 
 /// The text of a module, and where its instructions and functions are.
 #[derive(Clone, Debug)]
@@ -22,10 +22,15 @@ pub struct Listing {
 }
 
 impl Listing {
-    /// Prints a module.
+    /// Prints a module, without source locations.
     pub fn new(module: &Module) -> Self {
+        Self::print(module, false)
+    }
+
+    fn print(module: &Module, shows_sources: bool) -> Self {
         let mut printer = Printer {
             module,
+            shows_sources,
             out: String::new(),
             types: TypePrinter::new(module),
             labels: Labels::default(),
@@ -70,12 +75,13 @@ impl Listing {
 
 impl fmt::Display for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> Result {
-        f.write_str(Listing::new(self).text())
+        f.write_str(Listing::print(self, f.alternate()).text())
     }
 }
 
 struct Printer<'m> {
     module: &'m Module,
+    shows_sources: bool,
     out: String,
     types: TypePrinter<'m>,
     labels: Labels,
@@ -91,6 +97,11 @@ struct Printer<'m> {
 impl Printer<'_> {
     fn module(&mut self) -> Result {
         let module = self.module;
+        for file in module.source_files().map(|id| module.source_file(id)) {
+            if let Some(text) = file.text.as_ref().filter(|_| self.shows_sources) {
+                writeln!(self.out, "\nsource {} = {}", quote(&file.name), quote(text))?;
+            }
+        }
         if module.first_inst(module.root()).is_some() {
             self.out.push('\n');
         }
@@ -118,10 +129,22 @@ impl Printer<'_> {
         {
             write!(self.out, " {}", attributes(&entry.output))?;
         }
+        self.location(self.module.function_location(id))?;
         self.out.push_str(" {\n");
         self.block_label(1)?;
         self.block_body(function.body(), 1)?;
         writeln!(self.out, "}}")
+    }
+
+    fn location(&mut self, location: Option<SourceLocation>) -> Result {
+        let Some(location) = location.filter(|_| self.shows_sources) else {
+            return Ok(());
+        };
+        let file = quote(&self.module.source_file(location.file).name);
+        match location.column {
+            0 => write!(self.out, " @line({file}, {})", location.line),
+            column => write!(self.out, " @line({file}, {}, {column})", location.line),
+        }
     }
 
     fn function_label(&mut self, id: FunctionId) -> Result {
@@ -195,6 +218,7 @@ impl Printer<'_> {
         self.inst_offsets[inst] = Some(self.out.len());
         self.indent(depth);
         self.inst_line(inst)?;
+        self.location(self.module.source_location(inst))?;
         if self.module.op(inst).is_construct() {
             self.out.push_str(" {\n");
             for (index, &block) in self.module.blocks(inst).iter().enumerate() {

@@ -45,6 +45,8 @@ impl<'t> Parser<'t> {
             entry.output = self.optional_attributes()?;
         }
         self.module[function].entry_point = entry;
+        let location = self.optional_location()?;
+        self.module.set_function_location(function, location);
         self.expect("`{`")?;
         self.take(Kind::Place, "a block")?;
         self.open_block()?;
@@ -180,7 +182,7 @@ impl<'t> Parser<'t> {
         }
     }
 
-    /// `%results = op<immediate> label operands !flags [attributes]`, without any blocks.
+    /// `%results = op<immediate> label operands !flags [attributes] @line(...)`, without any blocks.
     pub(super) fn instruction(&mut self, block: BlockId) -> Parsed<InstId> {
         let count = self.module.inst_count() + 1;
         self.within(count, MAX_INSTRUCTIONS, "the number of instructions")?;
@@ -211,6 +213,8 @@ impl<'t> Parser<'t> {
             self.define(result.label, value)?;
         }
         self.qualifiers(inst)?;
+        let location = self.optional_location()?;
+        self.module.set_source_location(inst, location);
         let has_ended = self.next.starts_line || matches!(self.next.text, "" | "}");
         match has_ended || op.is_construct() {
             true => Ok(inst),

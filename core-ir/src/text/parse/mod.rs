@@ -9,6 +9,7 @@ mod constants;
 mod cursor;
 mod error;
 mod ops;
+mod sources;
 mod token;
 mod types;
 
@@ -98,6 +99,8 @@ impl Parser<'_> {
         while self.next.kind != Kind::End {
             if self.eat("struct") {
                 self.struct_declaration()?;
+            } else if self.eat("source") {
+                self.source_declaration()?;
             } else if starts_function(self.next, &self.lexer) {
                 self.function()?;
             } else {
