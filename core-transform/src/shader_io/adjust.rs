@@ -7,7 +7,7 @@ use super::{Io, Options, StageInterface};
 /// Whether the options change the position that this stage outputs.
 pub(super) fn changes_position(options: &Options, stage: Stage) -> bool {
     let next = StageInterface::after(&options.linked, stage);
-    (options.flip_y || options.remap_depth)
+    (options.flip_y || options.remap_depth || options.expand_depth)
         && feeds_rasteriser(stage)
         && next.is_none_or(|next| next.stage == Stage::Fragment)
 }
@@ -84,6 +84,10 @@ fn position(b: &mut Builder<'_>, options: &Options, position: ValueId) -> ValueI
     if options.remap_depth {
         let sum = b.add(z, w);
         z = b.mul(sum, 0.5);
+    }
+    if options.expand_depth {
+        let doubled = b.mul(z, 2.0);
+        z = b.sub(doubled, w);
     }
     b.construct(b.ty(position), &[x, y, z, w])
 }

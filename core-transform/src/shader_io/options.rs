@@ -32,6 +32,8 @@ pub struct Options {
     pub flip_y: bool,
     /// The last stage before the rasteriser maps clip-space depth from [-w, w] to [0, w].
     pub remap_depth: bool,
+    /// The last stage before the rasteriser maps clip-space depth from [0, w] to [-w, w].
+    pub expand_depth: bool,
     /// Other stages of the pipeline. The entry point must fit its nearest neighbours among them.
     pub linked: Vec<StageInterface>,
 }
@@ -46,6 +48,7 @@ impl Default for Options {
             kept_locations: None,
             flip_y: false,
             remap_depth: false,
+            expand_depth: false,
             linked: Vec::new(),
         }
     }
