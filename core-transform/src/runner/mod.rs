@@ -46,7 +46,7 @@ pub struct Runner<'o> {
     validation: Validation,
     has_validated: bool,
     /// Whether the input is valid, and nothing is left to do around a pass but to check its growth.
-    is_idle: bool,
+    only_runs_passes: bool,
     only: Option<Vec<String>>,
     observer: Option<Observer<'o>>,
 }
@@ -69,7 +69,7 @@ impl<'o> Runner<'o> {
     #[must_use]
     pub fn with_validation(mut self, validation: Validation) -> Self {
         self.validation = validation;
-        self.is_idle = false;
+        self.only_runs_passes = false;
         self
     }
 
@@ -77,7 +77,7 @@ impl<'o> Runner<'o> {
     #[must_use]
     pub fn with_observer(mut self, observer: impl FnMut(Event<'_>) + 'o) -> Self {
         self.observer = Some(Box::new(observer));
-        self.is_idle = false;
+        self.only_runs_passes = false;
         self
     }
 
@@ -85,7 +85,7 @@ impl<'o> Runner<'o> {
     #[must_use]
     pub fn only(mut self, passes: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.only = Some(passes.into_iter().map(Into::into).collect());
-        self.is_idle = false;
+        self.only_runs_passes = false;
         self
     }
 
@@ -100,15 +100,14 @@ impl<'o> Runner<'o> {
     }
 
     /// Runs one pass, and returns what it returns. A skipped pass returns the default.
-    #[inline(always)]
     pub fn run<T: Default, E: From<Error>>(
         &mut self,
         module: &mut Module,
         name: &'static str,
         pass: impl FnOnce(&mut Module) -> Result<T, E>,
     ) -> Result<T, E> {
-        if !self.is_idle {
-            return self.run_watched(module, name, pass);
+        if !self.only_runs_passes {
+            return self.run_with_checks(module, name, pass);
         }
         let outcome = pass(module)?;
         Error::check_growth(module)?;
@@ -116,8 +115,7 @@ impl<'o> Runner<'o> {
     }
 
     #[cold]
-    #[inline(never)]
-    fn run_watched<T: Default, E: From<Error>>(
+    fn run_with_checks<T: Default, E: From<Error>>(
         &mut self,
         module: &mut Module,
         name: &'static str,
@@ -131,10 +129,9 @@ impl<'o> Runner<'o> {
         Ok(outcome)
     }
 
-    #[inline(never)]
     fn begin(&mut self, module: &Module, name: &'static str) -> Result<bool, Error> {
         self.validate_input(module)?;
-        self.is_idle =
+        self.only_runs_passes =
             self.validation == Validation::Once && self.only.is_none() && self.observer.is_none();
         let is_chosen = |only: &Vec<String>| only.iter().any(|chosen| chosen == name);
         let runs = self.only.as_ref().is_none_or(is_chosen);
@@ -144,7 +141,6 @@ impl<'o> Runner<'o> {
         Ok(runs)
     }
 
-    #[inline(never)]
     fn end(&mut self, module: &Module, pass: &'static str) -> Result<(), Error> {
         self.notify(Event::After(pass, module));
         Error::check_growth(module)?;

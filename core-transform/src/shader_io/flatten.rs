@@ -235,7 +235,6 @@ fn unknown_length() -> Error {
 }
 
 /// A member's attributes, with what it takes from the struct around it.
-#[inline(always)]
 fn inheriting(own: &Attributes, outer: &Attributes) -> Attributes {
     let mut attributes = own.clone();
     attributes.interpolation = own.interpolation.or(outer.interpolation);
@@ -282,7 +281,6 @@ impl Walk<'_> {
         }
     }
 
-    #[inline(never)]
     fn composite(
         &mut self,
         name: Option<&Name>,

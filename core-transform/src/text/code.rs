@@ -1,19 +1,23 @@
 //! The output buffer, and what has been decided about the module that goes into it.
 
+use std::marker::PhantomData;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
 use orchil_core_ir::{BlockId, FunctionId, Functions, InstId, Module, TypeId, ValueId};
 
-use super::identifiers::Identifier;
+use super::conventions::Unversioned;
+use super::identifiers::IsReserved;
 use super::schedule::Schedule;
-use super::{Conventions, Names};
+use super::{Conventions, Grammar, Language, Names};
 
 /// A place in the text, to look at or to enclose what is printed after it.
 #[derive(Clone, Copy, Debug)]
 pub struct Mark(usize);
 
-/// A short word that is appended faster than a `&str` whose length is not known when compiling.
+/// A short word that a `const` can join from parts, for tables of type names and the like.
 #[derive(Clone, Copy, Debug)]
 pub struct Word {
-    padded: [u8; 15],
+    bytes: [u8; 15],
     len: u8,
 }
 
@@ -23,14 +27,14 @@ impl Word {
     /// # Panics
     /// If it has more than 15 bytes.
     pub const fn new(mut parts: &[&str]) -> Self {
-        let (mut padded, mut len) = ([0; _], 0);
+        let (mut bytes, mut len) = ([0; _], 0);
         while let [part, rest @ ..] = parts {
-            let room = padded.split_at_mut(len).1.split_at_mut(part.len()).0;
+            let room = bytes.split_at_mut(len).1.split_at_mut(part.len()).0;
             room.copy_from_slice(part.as_bytes());
             (len, parts) = (len + part.len(), rest);
         }
         Self {
-            padded,
+            bytes,
             len: len as u8,
         }
     }
@@ -38,13 +42,11 @@ impl Word {
 
 /// The text so far. It implements [`std::fmt::Write`] for whatever the methods do not cover.
 #[derive(Debug)]
-// What is read most comes first, where the code that reads it is shortest.
-#[repr(C)]
 pub struct Code<'m> {
     /// The module that is being printed.
     pub module: &'m Module,
-    /// UTF-8. As bytes, short words can be copied in one step.
-    out: Vec<u8>,
+    out: String,
+    grammar: Grammar,
     schedule: Schedule,
     depth: usize,
     /// The identifiers.
@@ -52,14 +54,7 @@ pub struct Code<'m> {
     functions: Functions,
 }
 
-const INDENT: usize = 4;
-
-#[inline(always)]
-fn push_padded<const N: usize>(out: &mut Vec<u8>, padded: &[u8; N], len: usize) {
-    let end = out.len() + len;
-    out.extend_from_slice(padded);
-    out.truncate(end);
-}
+const INDENT: &str = "    ";
 
 impl std::fmt::Write for Code<'_> {
     fn write_str(&mut self, text: &str) -> std::fmt::Result {
@@ -71,12 +66,33 @@ impl std::fmt::Write for Code<'_> {
 impl<'m> Code<'m> {
     /// Chooses the names and the expressions for a module.
     pub fn new<C: Conventions>(module: &'m Module) -> Self {
+        let language = Unversioned::<C>(PhantomData);
+        let is_reserved: fn(&str) -> bool = C::is_reserved;
+        Self::plan(module, &language, Box::new(is_reserved))
+    }
+
+    /// Chooses the names and the expressions for a module, in a language whose grammar is not C's
+    /// or whose rules depend on its version.
+    pub fn for_language<L>(module: &'m Module, language: L) -> Self
+    where
+        L: Language + Clone + Send + Sync + UnwindSafe + RefUnwindSafe + 'static,
+    {
+        let kept = language.clone();
+        Self::plan(
+            module,
+            &language,
+            Box::new(move |word| kept.is_reserved(word)),
+        )
+    }
+
+    fn plan(module: &'m Module, language: &impl Language, is_reserved: IsReserved) -> Self {
         let functions = module.callees_first();
         Self {
             module,
-            names: Names::new(module, &functions, C::is_reserved),
-            out: Vec::with_capacity((module.inst_count() * 16 + 512).max(4096)),
-            schedule: Schedule::new::<C>(module, &functions),
+            names: Names::new(module, &functions, is_reserved),
+            out: String::with_capacity((module.inst_count() * 16 + 512).max(4096)),
+            grammar: language.grammar(),
+            schedule: Schedule::new(language, module, &functions),
             functions,
             depth: 0,
         }
@@ -84,8 +100,12 @@ impl<'m> Code<'m> {
 
     /// The text, and the identifiers in it.
     pub fn finish(self) -> (String, Names) {
-        let text = String::from_utf8(self.out).expect("only text was appended");
-        (text, self.names)
+        (self.out, self.names)
+    }
+
+    /// The forms of statements and expressions that the language has.
+    pub fn grammar(&self) -> Grammar {
+        self.grammar
     }
 
     /// The functions, each after those that it calls.
@@ -129,25 +149,19 @@ impl<'m> Code<'m> {
     /// Appends text.
     #[inline]
     pub fn push(&mut self, text: &str) -> &mut Self {
-        self.out.extend_from_slice(text.as_bytes());
+        self.out.push_str(text);
         self
     }
 
-    /// Appends the first `len` of some bytes of text. Copying them all takes no call and no loop.
-    #[inline]
-    pub(super) fn push_padded<const N: usize>(
-        &mut self,
-        padded: &[u8; N],
-        len: usize,
-    ) -> &mut Self {
-        push_padded(&mut self.out, padded, len);
+    pub(super) fn push_char(&mut self, letter: char) -> &mut Self {
+        self.out.push(letter);
         self
     }
 
     /// Appends a word.
-    #[inline]
     pub fn word(&mut self, word: &Word) -> &mut Self {
-        self.push_padded(&word.padded, word.len.into())
+        let text = str::from_utf8(&word.bytes[..word.len.into()]);
+        self.push(text.expect("a word is made of whole strings"))
     }
 
     /// The end of the text so far.
@@ -159,14 +173,18 @@ impl<'m> Code<'m> {
     /// Whether what follows a mark starts with this text.
     #[inline]
     pub fn continues_with(&self, mark: Mark, text: &str) -> bool {
-        (self.out.get(mark.0..)).is_some_and(|rest| rest.starts_with(text.as_bytes()))
+        (self.out.get(mark.0..)).is_some_and(|rest| rest.starts_with(text))
     }
 
     /// Puts text in at a mark. Later marks no longer hold.
     pub fn insert(&mut self, mark: Mark, text: &str) -> &mut Self {
-        self.push(text);
-        self.out[mark.0..].rotate_right(text.len());
+        self.out.insert_str(mark.0, text);
         self
+    }
+
+    /// Puts what follows a mark in parentheses. Later marks no longer hold.
+    pub fn parenthesize(&mut self, mark: Mark) -> &mut Self {
+        self.insert(mark, "(").push(")")
     }
 
     /// Takes text out at a mark if it stands there, and says whether it did.
@@ -180,13 +198,15 @@ impl<'m> Code<'m> {
 
     /// Removes a space from the end, if one is there.
     pub fn trim_space(&mut self) -> &mut Self {
-        self.out.pop_if(|byte| *byte == b' ');
+        if self.out.ends_with(' ') {
+            self.out.pop();
+        }
         self
     }
 
     /// Leaves one empty line, unless nothing has been printed.
     pub fn paragraph(&mut self) -> &mut Self {
-        match self.out.is_empty() || self.out.ends_with(b"\n\n") {
+        match self.out.is_empty() || self.out.ends_with("\n\n") {
             true => self,
             false => self.push("\n"),
         }
@@ -198,13 +218,10 @@ impl<'m> Code<'m> {
         self.push(itoa::Buffer::new().format(number))
     }
 
-    /// Appends an index or a count in decimal. It is faster than [`integer`](Self::integer) for
-    /// small numbers.
+    /// Appends an index or a count in decimal.
     pub fn index(&mut self, number: impl Into<u32>) -> &mut Self {
-        let digit = |number: u32| b'0' + (number % 10) as u8;
         match number.into() {
-            number @ 0..10 => self.push_padded(&[digit(number)], 1),
-            number @ 10..100 => self.push_padded(&[digit(number / 10), digit(number)], 2),
+            digit @ 0..10 => self.push_char(char::from(b'0' + digit as u8)),
             number => self.integer(number),
         }
     }
@@ -215,66 +232,35 @@ impl<'m> Code<'m> {
         self.push(zmij::Buffer::new().format_finite(number))
     }
 
-    #[inline(never)]
-    fn identifier(&mut self, identifier: Identifier) -> &mut Self {
-        match self.names.registry().padded(identifier) {
-            Some(padded) if padded.len() <= self.out.capacity() - self.out.len() => {
-                push_padded(&mut self.out, padded, identifier.len());
-                self
-            }
-            _ => self.long_identifier(identifier),
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn long_identifier(&mut self, identifier: Identifier) -> &mut Self {
-        let bytes = self.names.registry().bytes(identifier);
-        self.out.extend_from_slice(bytes);
-        self
-    }
-
-    /// Appends the identifier of a value if it has one already, and says whether it did.
-    #[inline]
-    pub(super) fn known_name(&mut self, value: ValueId) -> bool {
-        let identifier = self.names.of_value(value);
-        if identifier.len() != 0 {
-            self.identifier(identifier);
-        }
-        identifier.len() != 0
-    }
-
     /// Appends the identifier of a value. One of the current function gets it on first use.
     pub fn name(&mut self, value: ValueId) -> &mut Self {
-        let identifier = match self.names.of_value(value) {
-            known if known.len() != 0 => known,
-            _ => self.names.name_local(self.module, value),
-        };
-        self.identifier(identifier)
+        self.out
+            .push_str(self.names.value_or_claim(self.module, value));
+        self
     }
 
     /// Appends the identifier of a function.
     pub fn function_name(&mut self, function: FunctionId) -> &mut Self {
-        self.identifier(self.names.of_function(function))
+        self.out.push_str(self.names.function(function));
+        self
     }
 
     /// Appends the identifier of a struct.
     pub fn struct_name(&mut self, ty: TypeId) -> &mut Self {
-        self.identifier(self.names.of_struct(ty))
+        self.out.push_str(self.names.structure(ty));
+        self
     }
 
     /// Appends the identifier of a struct's member.
     pub fn member_name(&mut self, ty: TypeId, index: usize) -> &mut Self {
-        self.identifier(self.names.of_member(ty, index))
+        self.out.push_str(self.names.member(ty, index));
+        self
     }
 
     /// Indents the start of a line.
-    #[inline(never)]
     pub fn line(&mut self) -> &mut Self {
-        const SPACES: [u8; 32] = [b' '; _];
-        match self.depth * INDENT {
-            width if width <= SPACES.len() => push_padded(&mut self.out, &SPACES, width),
-            width => self.out.resize(self.out.len() + width, b' '),
+        for _ in 0..self.depth {
+            self.out.push_str(INDENT);
         }
         self
     }

@@ -7,20 +7,7 @@ use crate::Error;
 
 type Printed<'m, S, T = ()> = Result<T, <S as Syntax<'m>>::Error>;
 
-#[inline(never)]
 pub(super) fn operand<'m, S: Syntax<'m>>(
-    s: &mut S,
-    value: ValueId,
-    least: Precedence,
-) -> Printed<'m, S> {
-    match s.code().known_name(value) {
-        true => Ok(()),
-        false => unnamed_operand(s, value, least),
-    }
-}
-
-#[inline(never)]
-fn unnamed_operand<'m, S: Syntax<'m>>(
     s: &mut S,
     value: ValueId,
     least: Precedence,
@@ -28,9 +15,7 @@ fn unnamed_operand<'m, S: Syntax<'m>>(
     let code = s.code();
     let (module, start) = (code.module, code.mark());
     let precedence = match code.inlined(value) {
-        Some(inst) if module.op(inst) == Op::Load => {
-            return operand(s, module.operand(inst, 0), Precedence::Postfix);
-        }
+        Some(inst) if module.op(inst) == Op::Load => s.place(module.operand(inst, 0))?,
         Some(inst) => s.computation(inst)?,
         None if module.is_constant(value) => s.constant(value)?,
         None => {
@@ -39,12 +24,20 @@ fn unnamed_operand<'m, S: Syntax<'m>>(
         }
     };
     if precedence < least {
-        s.code().insert(start, "(").push(")");
+        s.code().parenthesize(start);
     }
     Ok(())
 }
 
-#[inline(never)]
+/// Prints the place that a pointer points at, so that `.member` or `++` can follow it.
+fn postfix_place<'m, S: Syntax<'m>>(s: &mut S, pointer: ValueId) -> Printed<'m, S> {
+    let start = s.code().mark();
+    if s.place(pointer)? < Precedence::Postfix {
+        s.code().parenthesize(start);
+    }
+    Ok(())
+}
+
 pub(super) fn computation<'m, S: Syntax<'m>>(
     s: &mut S,
     inst: InstId,
@@ -55,7 +48,6 @@ pub(super) fn computation<'m, S: Syntax<'m>>(
     }
 }
 
-#[inline]
 fn operation<'m, S: Syntax<'m>>(
     s: &mut S,
     inst: InstId,
@@ -64,20 +56,16 @@ fn operation<'m, S: Syntax<'m>>(
     let [left_least, right_least] = operator.operand_precedence();
     match *s.code().module.operands(inst) {
         [left, right] => {
-            // `a && b && c` needs no parentheses, unlike a mixture of such operators.
-            let continues_chain = operator.precedence < Precedence::Comparison
+            let continues_chain = operator.chains()
                 && s.code().inlined(left).and_then(|inner| s.operator(inner)) == Some(operator);
             let chained = if continues_chain {
                 operator.precedence
             } else {
                 left_least
             };
-            let [left, right] = match s.code().module.result_ty(inst).as_scalar() {
-                Some(_) => [left, right],
-                None => without_splat(s.code(), operator, [left, right]),
-            };
+            let [left, right] = without_splat(s, inst, operator, [left, right]);
             s.operand(left, chained)?;
-            operator.write_infix(s.code());
+            s.code().push(" ").push(operator.symbol).push(" ");
             s.operand(right, right_least)?;
         }
         [only] => {
@@ -103,15 +91,22 @@ fn repeated_scalar(code: &Code<'_>, vector: ValueId) -> Option<ValueId> {
 }
 
 /// Arithmetic applies a scalar to each component of a vector, so one splat need not be spelt.
-fn without_splat(code: &Code<'_>, operator: Operator, operands: [ValueId; 2]) -> [ValueId; 2] {
+fn without_splat<'m, S: Syntax<'m>>(
+    s: &mut S,
+    inst: InstId,
+    operator: Operator,
+    operands: [ValueId; 2],
+) -> [ValueId; 2] {
+    let module = s.code().module;
     let [left, right] = operands;
     let is_arithmetic = matches!(operator.precedence, Precedence::Sum | Precedence::Product);
-    let are_vectors = operands
-        .iter()
-        .all(|&value| code.module.ty(value).width() > 1);
-    if !are_vectors || !(is_arithmetic || operator.precedence == Precedence::Bitwise) {
+    let applies = (is_arithmetic || operator.precedence == Precedence::Bitwise)
+        && operands.iter().all(|&value| module.ty(value).width() > 1)
+        && s.broadcasts(inst, operator);
+    if !applies {
         return operands;
     }
+    let code = s.code();
     match (repeated_scalar(code, left), repeated_scalar(code, right)) {
         (_, Some(scalar)) => [left, scalar],
         (Some(scalar), _) if is_arithmetic => [scalar, right],
@@ -119,14 +114,14 @@ fn without_splat(code: &Code<'_>, operator: Operator, operands: [ValueId; 2]) ->
     }
 }
 
-/// Appends a dot and the letters of the first `count` components.
-#[inline]
-fn push_components(code: &mut Code<'_>, components: [u8; 4], count: usize) {
-    let [x, y, z, w] = components.map(|component| b"xyzw"[usize::from(component % 4)]);
-    code.push_padded(&[b'.', x, y, z, w], 1 + count);
+/// Appends a dot and the letters of some components.
+fn push_components(code: &mut Code<'_>, components: &[u8]) {
+    code.push(".");
+    for &component in components {
+        code.push_char(['x', 'y', 'z', 'w'][usize::from(component % 4)]);
+    }
 }
 
-#[inline]
 pub(super) fn indices<'m, S: Syntax<'m>>(
     s: &mut S,
     mut ty: TypeId,
@@ -140,7 +135,7 @@ pub(super) fn indices<'m, S: Syntax<'m>>(
                 s.code().push(".").member_name(ty, member as usize);
             }
             (Type::Vector(_), Some(component @ 0..4)) => {
-                push_components(s.code(), [component as u8; 4], 1);
+                push_components(s.code(), &[component as u8]);
             }
             (_, Some(element @ ..=0x7fff_ffff)) => {
                 s.code().push("[").index(element).push("]");
@@ -159,24 +154,29 @@ pub(super) fn indices<'m, S: Syntax<'m>>(
     Ok(())
 }
 
-#[inline]
 pub(super) fn common<'m, S: Syntax<'m>>(s: &mut S, inst: InstId) -> Printed<'m, S, Precedence> {
     let module = s.code().module;
     match (module.op(inst), module.operands(inst)) {
-        (Op::Load | Op::Let, &[value]) => s.operand(value, Precedence::Postfix)?,
+        (Op::Load, &[pointer]) => return s.place(pointer),
+        (Op::Let, &[value]) => s.operand(value, Precedence::Postfix)?,
         (Op::Access, &[base, ref path @ ..]) => {
-            s.operand(base, Precedence::Postfix)?;
+            match module.pointer(base) {
+                Some(_) => postfix_place(s, base)?,
+                None => s.operand(base, Precedence::Postfix)?,
+            }
             s.indices(module.content_ty(base), path)?;
         }
         (Op::Swizzle(swizzle), &[vector]) => {
             s.operand(vector, Precedence::Postfix)?;
-            push_components(s.code(), swizzle.padded(), swizzle.components().len());
+            push_components(s.code(), swizzle.components());
         }
         (Op::Call(callee), arguments) => {
             s.code().function_name(callee);
             s.call("", arguments)?;
         }
-        (Op::Select, &[condition, if_true, if_false]) => {
+        (Op::Select, &[condition, if_true, if_false])
+            if s.code().grammar().conditional_operator =>
+        {
             s.operand(condition, Precedence::Comparison)?;
             s.code().push(" ? ");
             s.operand(if_true, Precedence::Comparison)?;
@@ -254,7 +254,7 @@ fn compound<'m, S: Syntax<'m>>(
         Precedence::Sum | Precedence::Product | Precedence::Bitwise
     );
     let is_update = module.op(load) == Op::Load && module.operand(load, 0) == pointer;
-    let [_, right] = without_splat(s.code(), operator, [left, right]);
+    let [_, right] = without_splat(s, inst, operator, [left, right]);
     (has_compound_form && is_update && module.ty(value).lanes().is_some())
         .then_some((operator, right))
 }
@@ -263,8 +263,8 @@ fn compound<'m, S: Syntax<'m>>(
 pub(super) fn assignment<'m, S: Syntax<'m>>(s: &mut S, store: InstId) -> Printed<'m, S> {
     let module = s.code().module;
     let (pointer, value) = (module.operand(store, 0), module.operand(store, 1));
-    s.operand(pointer, Precedence::Postfix)?;
     let Some((operator, right)) = compound(s, pointer, value) else {
+        s.place(pointer)?;
         s.code().push(" = ");
         return s.value(value);
     };
@@ -273,9 +273,11 @@ pub(super) fn assignment<'m, S: Syntax<'m>>(s: &mut S, store: InstId) -> Printed
         && operator.precedence == Precedence::Sum
         && module.constant_bits(right) == Some(1)
     {
+        postfix_place(s, pointer)?;
         s.code().push(operator.symbol).push(operator.symbol);
         return Ok(());
     }
+    s.place(pointer)?;
     s.code().push(" ").push(operator.symbol).push("= ");
     s.value(right)
 }

@@ -8,7 +8,6 @@ pub(super) struct FunctionEffects(FunctionTable<Effects>);
 
 impl FunctionEffects {
     /// The effects of an instruction, a call's being those of its callee.
-    #[inline]
     pub(super) fn of(&self, module: &Module, inst: InstId) -> Effects {
         match module.op(inst) {
             Op::Call(callee) => self.0[callee],
@@ -23,7 +22,6 @@ impl FunctionEffects {
 }
 
 /// Whether callers can see the effects of an instruction.
-#[inline(never)]
 pub(super) fn is_seen_outside(module: &Module, inst: InstId) -> bool {
     match module.op(inst) {
         Op::Store | Op::Load => {

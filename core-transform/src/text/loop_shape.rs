@@ -1,6 +1,6 @@
-//! Recognises which of C's loops a `loop` is.
+//! Recognises which of a language's loops a `loop` is.
 
-use orchil_core_ir::{BlockId, InstId, Op, ValueId};
+use orchil_core_ir::{InstId, Op, ValueId};
 
 use super::Code;
 
@@ -25,6 +25,8 @@ pub(super) enum Step {
     Tail,
     /// Before the body, skipped the first time, so that `continue` reaches it.
     Gated,
+    /// In a `continuing` block.
+    Block,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -39,11 +41,10 @@ pub(super) struct LoopShape {
 impl LoopShape {
     pub(super) fn of(code: &Code<'_>, inst: InstId) -> Self {
         let blocks = code.module.blocks(inst);
-        let step = step(code, inst, blocks[0], blocks[1]);
         let first = code.first_statement(blocks[0]);
-        let test = first
-            .filter(|_| !matches!(step, Step::Test(_) | Step::Gated))
-            .and_then(|first| leading_test(code, inst, first));
+        let test = first.and_then(|first| leading_test(code, inst, first));
+        let step = step(code, inst, test.is_some());
+        let test = test.filter(|_| matches!(step, Step::Absent | Step::Clause | Step::Tail));
         Self {
             test,
             first: match test {
@@ -55,21 +56,25 @@ impl LoopShape {
     }
 }
 
-fn step(code: &Code<'_>, inst: InstId, body: BlockId, continuing: BlockId) -> Step {
-    let module = code.module;
-    let first = code.first_statement(continuing);
-    let statements = std::iter::successors(first, |&inst| code.next_statement(inst));
-    let mut rest = statements.skip_while(|&statement| is_simple_store(code, statement));
-    match rest
-        .next()
-        .map(|last| (module.op(last), last, Some(last) == first))
-    {
-        Some((Op::NextIteration(_) | Op::Unreachable, _, true)) => Step::Absent,
-        Some((Op::NextIteration(_), _, false)) => Step::Clause,
-        Some((Op::BreakIf(_), last, true)) => Step::Test(Test {
+fn step(code: &Code<'_>, inst: InstId, has_test: bool) -> Step {
+    let (module, grammar) = (code.module, code.grammar());
+    let (body, continuing) = (module.blocks(inst)[0], module.blocks(inst)[1]);
+    let (mut stores, mut next) = (0, code.first_statement(continuing));
+    while let Some(store) = next.filter(|&statement| is_simple_store(code, statement)) {
+        stores += 1;
+        next = code.next_statement(store);
+    }
+    // `for (; true; …)` is the last resort of a language without continuing blocks.
+    let fits_for =
+        (stores == 1 || grammar.comma_operator) && (has_test || !grammar.continuing_blocks);
+    match next.map(|last| (module.op(last), last)) {
+        Some((Op::NextIteration(_) | Op::Unreachable, _)) if stores == 0 => Step::Absent,
+        Some((Op::NextIteration(_), _)) if fits_for => Step::Clause,
+        Some((Op::BreakIf(_), last)) if stores == 0 && grammar.do_while => Step::Test(Test {
             value: module.operand(last, 0),
             holds: false,
         }),
+        _ if grammar.continuing_blocks => Step::Block,
         _ => {
             let continues_early = |&jump: &InstId| {
                 module.op(jump) == Op::Continue(inst) && module.parent(jump) != Some(body)

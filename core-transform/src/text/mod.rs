@@ -1,4 +1,4 @@
-//! What printers of C-like languages share: names, which values become expressions, statements,
+//! What printers of curly-brace languages share: names, which values become expressions, statements,
 //! loop shapes and parentheses.
 //!
 //! A backend implements [`Syntax`] on a struct that holds a [`Code`], prints its module-scope
@@ -10,18 +10,22 @@ mod code;
 mod conventions;
 mod expression;
 mod function_effects;
+mod grammar;
 mod identifiers;
 mod loop_shape;
+mod loops;
 mod names;
 mod operator;
 mod reserved_words;
 mod schedule;
 mod statement;
+mod switches;
 mod syntax;
 
 pub use code::{Code, Mark, Word};
-pub use conventions::Conventions;
+pub use conventions::{Conventions, Language};
 pub use expression::no_spelling;
+pub use grammar::Grammar;
 pub use identifiers::identifier;
 pub use names::Names;
 pub use operator::{Operator, Precedence};

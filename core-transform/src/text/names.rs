@@ -5,7 +5,11 @@ use orchil_core_ir::{
 };
 use smallvec::SmallVec;
 
-use super::identifiers::{Identifier, Registry, Scope};
+use super::identifiers::{IsReserved, Registry, Scope};
+
+/// An index into the spellings of [`Names`]. The default is the empty string, for what has no name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Identifier(u32);
 
 /// The identifiers of a module's functions, structs and values.
 ///
@@ -13,7 +17,11 @@ use super::identifiers::{Identifier, Registry, Scope};
 #[derive(Debug)]
 pub struct Names {
     registry: Registry,
-    temporaries: u32,
+    spellings: Vec<Name>,
+    /// `_1`, `_2` and so on, which every function uses again.
+    temporaries: Vec<Identifier>,
+    /// How many of those the current function has used.
+    used_temporaries: usize,
     values: SideTable<ValueId, Identifier>,
     functions: FunctionTable<Identifier>,
     struct_order: SmallVec<[TypeId; 8]>,
@@ -22,8 +30,10 @@ pub struct Names {
     of_structs: Vec<Identifier>,
 }
 
-/// About how many values a large shader has for each identifier that is no temporary.
-const VALUES_PER_NAME: usize = 16;
+/// How many identifiers to make room for: those of a small shader, and one for every 16 values.
+fn expected_names(module: &Module) -> usize {
+    56.max(module.value_count() / 16)
+}
 
 /// The structs that live values and functions mention, each after those that it holds.
 fn used_structs(module: &Module, functions: &[FunctionId]) -> SmallVec<[TypeId; 8]> {
@@ -37,33 +47,50 @@ fn used_structs(module: &Module, functions: &[FunctionId]) -> SmallVec<[TypeId; 
     types.structs().filter(|&ty| is_used[ty]).collect()
 }
 
+fn numbered(prefix: &str, number: usize) -> Name {
+    join_name(&[prefix, itoa::Buffer::new().format(number)])
+}
+
 impl Names {
     /// Names all that is at module scope. Entry points choose first, then variables, since the
     /// host looks those up by name.
-    pub(super) fn new(
-        module: &Module,
-        functions: &[FunctionId],
-        is_reserved: fn(&str) -> bool,
-    ) -> Self {
+    pub(super) fn new(module: &Module, functions: &[FunctionId], is_reserved: IsReserved) -> Self {
         let mut names = Self {
-            registry: Registry::new(is_reserved, module.value_count() / VALUES_PER_NAME),
-            temporaries: 0,
+            registry: Registry::new(is_reserved, expected_names(module)),
+            spellings: Vec::with_capacity(2 * expected_names(module)),
+            temporaries: Vec::new(),
+            used_temporaries: 0,
             values: SideTable::with_len(module.value_count()),
             functions: FunctionTable::default(),
             struct_order: used_structs(module, functions),
             positions: SideTable::new(),
             of_structs: Vec::new(),
         };
+        names.spellings.push(Name::default());
         names.name_functions(module, functions, true);
 
         let declarations = module.insts(module.root());
         for value in declarations.filter_map(|inst| module.result(inst)) {
             let hint = module.name(value).map_or("global", Name::as_str);
-            names.values[value] = names.registry.claim(hint, Scope::Module);
+            names.values[value] = names.claim(hint, Scope::Module);
         }
         names.name_functions(module, functions, false);
         names.name_structs(module);
         names
+    }
+
+    fn add(&mut self, spelling: Name) -> Identifier {
+        self.spellings.push(spelling);
+        Identifier(self.spellings.len() as u32 - 1)
+    }
+
+    fn claim(&mut self, hint: &str, scope: Scope) -> Identifier {
+        let spelling = self.registry.claim(hint, scope);
+        self.add(spelling)
+    }
+
+    fn text(&self, identifier: Identifier) -> &str {
+        &self.spellings[identifier.0 as usize]
     }
 
     fn name_functions(&mut self, module: &Module, functions: &[FunctionId], entry_points: bool) {
@@ -71,9 +98,7 @@ impl Names {
             let function = &module[id];
             if function.entry_point.is_some() == entry_points {
                 let hint = Some(function.name.as_str()).filter(|name| !name.is_empty());
-                self.functions[id] = self
-                    .registry
-                    .claim(hint.unwrap_or("function"), Scope::Module);
+                self.functions[id] = self.claim(hint.unwrap_or("function"), Scope::Module);
             }
         }
     }
@@ -88,24 +113,20 @@ impl Names {
             count += 1 + types.members(ty).len() as u32;
         }
         self.of_structs = vec![Identifier::default(); count as usize];
-        for &ty in &self.struct_order {
+        let structs = self.struct_order.clone();
+        for &ty in &structs {
             let hint = types.as_struct(ty).and_then(|found| found.name.as_deref());
-            let own = self.registry.claim(hint.unwrap_or("Struct"), Scope::Type);
+            let own = self.claim(hint.unwrap_or("Struct"), Scope::Type);
             self.of_structs[self.positions[ty] as usize] = own;
         }
-        for &ty in &self.struct_order {
+        for &ty in &structs {
             self.registry.enter();
-            let identifiers = &mut self.of_structs[self.positions[ty] as usize + 1..];
-            for (index, (member, identifier)) in
-                types.members(ty).iter().zip(identifiers).enumerate()
-            {
-                *identifier = match &member.name {
-                    Some(name) => self.registry.claim(name, Scope::Member),
-                    None => {
-                        let name = join_name(&["m", itoa::Buffer::new().format(index)]);
-                        self.registry.claim(&name, Scope::Member)
-                    }
+            for (index, member) in types.members(ty).iter().enumerate() {
+                let identifier = match &member.name {
+                    Some(name) => self.claim(name, Scope::Member),
+                    None => self.claim(&numbered("m", index), Scope::Member),
                 };
+                self.of_structs[self.positions[ty] as usize + 1 + index] = identifier;
             }
         }
         self.registry.enter();
@@ -113,14 +134,12 @@ impl Names {
 
     /// A fresh module-scope identifier near `hint`. Claim them all before printing any function.
     pub fn claim_global(&mut self, hint: &str) -> Name {
-        let identifier = self.registry.claim(hint, Scope::Module);
-        self.registry.text(identifier).into()
+        self.registry.claim(hint, Scope::Module)
     }
 
     /// A fresh identifier near `hint` for the current function.
     pub fn claim_local(&mut self, hint: &str) -> Name {
-        let identifier = self.registry.claim(hint, Scope::Local);
-        self.registry.text(identifier).into()
+        self.registry.claim(hint, Scope::Local)
     }
 
     /// Lets a parameter go by the identifier of the module-scope value that it stands for.
@@ -128,63 +147,47 @@ impl Names {
         self.values[param] = self.values[original];
     }
 
+    /// Gives a value exactly this identifier, such as that of a built-in variable. It is printed
+    /// unchecked, so it must not come from the input, and must be a word that the language reserves.
+    pub fn bind(&mut self, value: ValueId, identifier: &str) {
+        self.values[value] = self.add(identifier.into());
+    }
+
     /// Starts a new function's scope.
     pub(super) fn enter_function(&mut self) {
         self.registry.enter();
-        self.temporaries = 0;
+        self.used_temporaries = 0;
     }
 
-    /// Gives a value of the current function its identifier.
-    #[inline]
-    pub(super) fn name_local(&mut self, module: &Module, value: ValueId) -> Identifier {
-        let identifier = match module.name(value) {
-            Some(hint) => self.registry.claim(hint, Scope::Local),
-            None => {
-                self.temporaries += 1;
-                self.registry.temporary(self.temporaries)
-            }
-        };
-        self.values[value] = identifier;
-        identifier
+    /// The identifier of a value. One of the current function gets it on first use.
+    pub(super) fn value_or_claim(&mut self, module: &Module, value: ValueId) -> &str {
+        if self.values[value] == Identifier::default() {
+            self.values[value] = match module.name(value) {
+                Some(hint) => self.claim(hint, Scope::Local),
+                None => self.next_temporary(),
+            };
+        }
+        self.value(value)
     }
 
-    #[inline]
-    pub(super) fn registry(&self) -> &Registry {
-        &self.registry
-    }
-
-    #[inline]
-    pub(super) fn of_value(&self, value: ValueId) -> Identifier {
-        self.values[value]
-    }
-
-    #[inline]
-    pub(super) fn of_function(&self, function: FunctionId) -> Identifier {
-        self.functions[function]
-    }
-
-    #[inline]
-    pub(super) fn of_struct(&self, ty: TypeId) -> Identifier {
-        self.of_structs[self.positions[ty] as usize]
-    }
-
-    #[inline]
-    pub(super) fn of_member(&self, ty: TypeId, index: usize) -> Identifier {
-        let found = match self.positions[ty] {
-            0 => None,
-            position => self.of_structs.get(position as usize + 1 + index),
-        };
-        found.copied().unwrap_or_default()
+    /// No other identifier has the form of a temporary, so it needs no claim.
+    fn next_temporary(&mut self) -> Identifier {
+        self.used_temporaries += 1;
+        if self.used_temporaries > self.temporaries.len() {
+            let identifier = self.add(numbered("_", self.used_temporaries));
+            self.temporaries.push(identifier);
+        }
+        self.temporaries[self.used_temporaries - 1]
     }
 
     /// The identifier of a module-scope value.
     pub fn value(&self, value: ValueId) -> &str {
-        self.registry.text(self.of_value(value))
+        self.text(self.values[value])
     }
 
     /// The identifier of a function.
     pub fn function(&self, function: FunctionId) -> &str {
-        self.registry.text(self.of_function(function))
+        self.text(self.functions[function])
     }
 
     /// The structs that the module uses, each after those that it holds.
@@ -194,11 +197,15 @@ impl Names {
 
     /// The identifier of one of the [structs](Self::structs).
     pub fn structure(&self, ty: TypeId) -> &str {
-        self.registry.text(self.of_struct(ty))
+        self.text(self.of_structs[self.positions[ty] as usize])
     }
 
     /// The identifier of a member of one of the [structs](Self::structs).
     pub fn member(&self, ty: TypeId, index: usize) -> &str {
-        self.registry.text(self.of_member(ty, index))
+        let found = match self.positions[ty] {
+            0 => None,
+            position => self.of_structs.get(position as usize + 1 + index),
+        };
+        self.text(found.copied().unwrap_or_default())
     }
 }

@@ -2,8 +2,6 @@
 
 use orchil_core_ir::{Class, InstId, Module, Op};
 
-use super::Code;
-
 /// How tightly an expression binds, from the loosest to the tightest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -38,7 +36,7 @@ pub struct Operator {
 impl Operator {
     /// The operator that C has for an instruction's op. A backend must still decide whether it
     /// means the same in its language for these operand types.
-    #[inline(always)]
+    #[inline]
     pub fn of(module: &Module, inst: InstId) -> Option<Self> {
         use Precedence::{Bitwise, Comparison, Logical, Prefix, Product, Sum};
         let is_logical = || Class::BOOL.admits(module.result_ty(inst));
@@ -69,13 +67,10 @@ impl Operator {
         Some(Self { symbol, precedence })
     }
 
-    /// Appends the symbol between two spaces.
-    #[inline]
-    pub(super) fn write_infix(self, code: &mut Code<'_>) {
-        match *self.symbol.as_bytes() {
-            [only] => code.push_padded(&[b' ', only, b' ', 0], 3),
-            _ => code.push(" ").push(self.symbol).push(" "),
-        };
+    /// Whether `a op b op c` goes without parentheses although mixtures of such operators get them.
+    /// Some languages demand them in a chain of shifts.
+    pub(super) fn chains(self) -> bool {
+        self.precedence < Precedence::Comparison && !matches!(self.symbol, "<<" | ">>")
     }
 
     /// What the left and the right operand must bind like to go without parentheses. Mixed

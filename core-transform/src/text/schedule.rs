@@ -10,7 +10,7 @@ use orchil_core_ir::{
     ValueId,
 };
 
-use super::Conventions;
+use super::Language;
 use super::function_effects::{FunctionEffects, is_seen_outside};
 
 type Blocks = smallvec::SmallVec<[BlockId; 16]>;
@@ -62,19 +62,19 @@ pub(super) struct Schedule {
 
 impl Schedule {
     /// `functions` has callees before their callers.
-    pub(super) fn new<C: Conventions>(module: &Module, functions: &[FunctionId]) -> Self {
+    pub(super) fn new(language: &impl Language, module: &Module, functions: &[FunctionId]) -> Self {
         let mut sites = vec![Planned::default(); module.inst_count()];
         let mut progress = Progress::default();
         for &function in functions {
-            // What an entry point does is of no interest to any caller.
+            // An entry point has no callers, so its effects need not be collected.
             progress.seen = match module[function].entry_point {
                 Some(_) => Effects::all(),
                 None => Effects::empty(),
             };
-            progress.plan::<C>(module, &mut sites, module[function].body());
+            progress.plan(language, module, &mut sites, module[function].body());
             progress.functions.set(function, progress.seen);
         }
-        progress.plan::<C>(module, &mut sites, module.root());
+        progress.plan(language, module, &mut sites, module.root());
         Self { sites }
     }
 
@@ -100,8 +100,13 @@ struct Progress {
 
 impl Progress {
     /// Finds the sites in a block and in all that it holds.
-    #[inline(never)]
-    fn plan<C: Conventions>(&mut self, module: &Module, sites: &mut [Planned], outer: BlockId) {
+    fn plan(
+        &mut self,
+        language: &impl Language,
+        module: &Module,
+        sites: &mut [Planned],
+        outer: BlockId,
+    ) {
         let mut blocks = Blocks::new();
         blocks.push(outer);
         while let Some(block) = blocks.pop() {
@@ -121,6 +126,7 @@ impl Progress {
                     module.blocks(inst).iter().for_each(|&it| blocks.push(it));
                 }
                 let planner = Planner {
+                    language,
                     module,
                     sites,
                     first_epoch,
@@ -129,7 +135,7 @@ impl Progress {
                     epoch: self.epoch,
                     ..Site::default()
                 };
-                let site = planner.site::<C>(inst, effects, own);
+                let site = planner.site(inst, effects, own);
                 sites[inst.index()] = Planned {
                     site,
                     next_statement,
@@ -142,29 +148,29 @@ impl Progress {
     }
 }
 
-struct Planner<'a> {
+struct Planner<'a, L> {
+    language: &'a L,
     module: &'a Module,
     sites: &'a [Planned],
     /// The epoch at the end of this block. Users in nested blocks have none yet.
     first_epoch: u32,
 }
 
-impl Planner<'_> {
+impl<L: Language> Planner<'_, L> {
     /// The site of an instruction: within its user if it can go there, and otherwise its `own`.
-    #[inline(always)]
-    fn site<C: Conventions>(&self, inst: InstId, effects: Effects, own: Site) -> Site {
+    fn site(&self, inst: InstId, effects: Effects, own: Site) -> Site {
         let (module, op) = (self.module, self.module.op(inst).code());
         let (Some(result), ty) = (module.result(inst), module.result_ty(inst)) else {
             return own;
         };
         if matches!(op, Opcode::Var | Opcode::Override | Opcode::Insert)
-            || C::stands_alone(module, inst)
+            || self.language.stands_alone(module, inst)
         {
             return own;
         }
         let is_place = !ty.is_predeclared() && !module.types.is_data(ty) && op != Opcode::Call;
-        if is_place || (op == Opcode::Dialect && C::is_spelt_at_use(module.op(inst))) {
-            return self.at_every_use::<C>(result);
+        if is_place || (op == Opcode::Dialect && self.language.is_spelt_at_use(module.op(inst))) {
+            return self.at_every_use(result);
         }
         let Some(user) = module.single_use(result) else {
             return own;
@@ -176,7 +182,7 @@ impl Planner<'_> {
         let site = self.within(user);
         if site.epoch < self.first_epoch
             || site.depth > MAX_DEPTH
-            || C::repeats_operands(module, user.inst)
+            || self.language.repeats_operands(module, user.inst)
             || (site.traits.contains(Traits::REPEATED) && !is_variable_load(module, inst))
         {
             return own;
@@ -186,7 +192,10 @@ impl Planner<'_> {
         }
         if effects.contains(Effects::WRITES) {
             let mut site = own;
-            (site.traits).set(Traits::INLINE, is_handed_over(module, inst, user.inst));
+            (site.traits).set(
+                Traits::INLINE,
+                is_stored_or_returned_at_once(module, inst, user.inst),
+            );
             return site;
         }
         let is_skippable =
@@ -200,14 +209,13 @@ impl Planner<'_> {
     }
 
     /// Where an operand is evaluated.
-    #[inline(always)]
     fn within(&self, user: Use) -> Site {
         let module = self.module;
         let outer = self.sites[user.inst.index()].site;
         let short_circuits = user.index > 0
             && match module.op(user.inst) {
                 Op::And | Op::Or => module.ty(module.operand(user.inst, 0)) == TypeId::BOOL,
-                op => op == Op::Select,
+                op => op == Op::Select && self.language.grammar().conditional_operator,
             };
         let added = match short_circuits {
             true => Traits::INLINE | Traits::GUARDED,
@@ -221,12 +229,11 @@ impl Planner<'_> {
     }
 
     /// The site of a pointer or handle: the least favourable of those of its uses.
-    #[inline(always)]
-    fn at_every_use<C: Conventions>(&self, result: ValueId) -> Site {
+    fn at_every_use(&self, result: ValueId) -> Site {
         let mut merged: Option<Site> = None;
         for user in self.module.uses(result) {
             let mut site = self.within(user);
-            if merged.is_some() || C::repeats_operands(self.module, user.inst) {
+            if merged.is_some() || self.language.repeats_operands(self.module, user.inst) {
                 site.traits |= Traits::REPEATED;
             }
             if let Some(other) = merged {
@@ -261,7 +268,7 @@ fn loads_constant_memory(module: &Module, inst: InstId) -> bool {
 
 /// Whether the very next instruction only returns the result or puts it in a variable, so
 /// that nothing else in the statement can be evaluated in the wrong order.
-fn is_handed_over(module: &Module, inst: InstId, user: InstId) -> bool {
+fn is_stored_or_returned_at_once(module: &Module, inst: InstId, user: InstId) -> bool {
     module.next_inst(inst) == Some(user)
         && match module.op(user) {
             Op::Store => module.def_op(module.operand(user, 0)) == Some(Op::Var),

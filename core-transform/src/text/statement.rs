@@ -1,32 +1,36 @@
 //! Statements and control flow.
 
-use orchil_core_ir::{BlockId, BlockOwner, FunctionId, InstId, Name, Op, Scalar, ValueId};
+use orchil_core_ir::{BlockId, BlockOwner, FunctionId, InstId, Name, Op, ValueId};
 use smallvec::SmallVec;
 
 use super::expression::{assignment, condition};
-use super::loop_shape::{LoopShape, Step, Test, is_counter};
+use super::loop_shape::{Test, is_counter};
+use super::loops::{break_if, end_do_while, repeat};
+use super::switches::{case, switch};
 use super::{Code, Syntax};
 
-type Printed<'m, S> = Result<(), <S as Syntax<'m>>::Error>;
+pub(super) type Printed<'m, S> = Result<(), <S as Syntax<'m>>::Error>;
 
 /// What is left to print of the constructs that are open. Nesting lives here and not on the call
 /// stack, where each level would cost an unoptimised build several kilobytes.
-enum Task {
+pub(super) enum Task {
     /// The statements of a block, from this one on.
     Statements(Option<InstId>),
     /// The end of an `if`'s first side, and its other side.
     Else { branch: InstId, block: BlockId },
     /// The end of the test that skips a continuing block the first time.
-    Gate(Name),
+    EndGate(Name),
     /// The end of a `do` loop.
-    While(Test),
+    EndDoWhile(Test),
+    /// The `continuing` block of a loop, in a language that has them.
+    Continuing(BlockId),
     /// The cases of a switch, from this one on.
     Cases { switch: InstId, index: usize },
     /// A closing brace on a line of its own.
     Close,
 }
 
-type Tasks = SmallVec<[Task; 16]>;
+pub(super) type Tasks = SmallVec<[Task; 16]>;
 
 pub(super) fn body<'m, S: Syntax<'m>>(s: &mut S, function: FunctionId) -> Printed<'m, S> {
     let mut tasks = Tasks::new();
@@ -37,17 +41,16 @@ pub(super) fn body<'m, S: Syntax<'m>>(s: &mut S, function: FunctionId) -> Printe
         match task {
             Task::Statements(first) => statements(s, first, &mut tasks)?,
             Task::Else { branch, block } => other_side(s, branch, block, &mut tasks)?,
-            Task::Gate(gate) => {
-                _ = s
-                    .code()
-                    .close()
-                    .push("\n")
-                    .line()
-                    .push(&gate)
-                    .push(" = true;\n")
+            Task::EndGate(gate) => {
+                s.code().close().push("\n");
+                s.code().line().push(&gate).push(" = true;\n");
             }
-            Task::While(test) => loop_foot(s, test)?,
-            Task::Cases { switch, index } => case(s, switch, index, &mut tasks),
+            Task::EndDoWhile(test) => end_do_while(s, test)?,
+            Task::Continuing(block) => {
+                let code = s.code().line().push("continuing");
+                open(code, block, Task::Close, &mut tasks);
+            }
+            Task::Cases { switch, index } => case(s, switch, index, &mut tasks)?,
             Task::Close => _ = s.code().close().push("\n"),
         }
     }
@@ -55,7 +58,7 @@ pub(super) fn body<'m, S: Syntax<'m>>(s: &mut S, function: FunctionId) -> Printe
 }
 
 /// Opens a brace, and queues a block's statements and then `end`.
-fn open(code: &mut Code<'_>, block: BlockId, end: Task, tasks: &mut Tasks) {
+pub(super) fn open(code: &mut Code<'_>, block: BlockId, end: Task, tasks: &mut Tasks) {
     tasks.push(end);
     tasks.push(Task::Statements(code.open().first_statement(block)));
 }
@@ -99,7 +102,7 @@ fn statements<'m, S: Syntax<'m>>(
 }
 
 /// A declaration, an assignment or an expression, without its semicolon.
-fn simple<'m, S: Syntax<'m>>(s: &mut S, inst: InstId) -> Printed<'m, S> {
+pub(super) fn simple<'m, S: Syntax<'m>>(s: &mut S, inst: InstId) -> Printed<'m, S> {
     let module = s.code().module;
     let (op, operands) = (module.op(inst), module.operands(inst));
     let is_wanted = |&result: &ValueId| module.is_used(result) || !matches!(op, Op::Call(_));
@@ -111,7 +114,10 @@ fn simple<'m, S: Syntax<'m>>(s: &mut S, inst: InstId) -> Printed<'m, S> {
     };
     let pointee = module.pointer(result).filter(|_| op == Op::Var);
     let ty = pointee.map_or(module.ty(result), |pointer| pointer.pointee);
-    s.declarator(result, ty)?;
+    match op {
+        Op::Var | Op::Insert => s.variable_declarator(result, ty)?,
+        _ => s.declarator(result, ty)?,
+    }
     if operands.is_empty() && op == Op::Var {
         return Ok(());
     }
@@ -142,6 +148,7 @@ fn leave<'m, S: Syntax<'m>>(s: &mut S, inst: InstId) -> Printed<'m, S> {
     } else if module
         .enclosing(inst)
         .is_some_and(|outer| module.op(outer) == Op::Switch)
+        && !s.code().grammar().case_lists
     {
         s.code().line().push("break;\n");
     }
@@ -152,30 +159,27 @@ fn jump<'m, S: Syntax<'m>>(s: &mut S, inst: InstId) -> Printed<'m, S> {
     let code = s.code();
     let module = code.module;
     match module.op(inst) {
-        Op::Exit(target) if module.op(target) != Op::If => {
-            code.line().push("break;\n");
+        Op::Exit(target) => {
+            let needs_break = match module.op(target) {
+                Op::If => false,
+                Op::Switch if code.grammar().case_lists => module.enclosing(inst) != Some(target),
+                _ => true,
+            };
+            if needs_break {
+                code.line().push("break;\n");
+            }
         }
         Op::Continue(target) if module.enclosing(inst) != Some(target) => {
             code.line().push("continue;\n");
         }
-        Op::BreakIf(_) => {
-            code.line().push("if (");
-            s.value(module.operand(inst, 0))?;
-            s.code()
-                .push(")")
-                .open()
-                .line()
-                .push("break;\n")
-                .close()
-                .push("\n");
-        }
+        Op::BreakIf(_) => break_if(s, inst)?,
         _ => {}
     }
     Ok(())
 }
 
 /// Whether a block of an `if` prints nothing from this statement on.
-fn is_silent(code: &Code<'_>, statement: Option<InstId>, branch: InstId) -> bool {
+fn prints_nothing(code: &Code<'_>, statement: Option<InstId>, branch: InstId) -> bool {
     statement.is_none_or(|inst| code.module.op(inst) == Op::Exit(branch))
 }
 
@@ -183,15 +187,16 @@ fn branch<'m, S: Syntax<'m>>(s: &mut S, branch: InstId, tasks: &mut Tasks) -> Pr
     let code = s.code();
     let module = code.module;
     let (mut then, mut block) = (module.blocks(branch)[0], module.blocks(branch)[1]);
-    let holds = !is_silent(code, code.first_statement(then), branch);
+    let holds = !prints_nothing(code, code.first_statement(then), branch);
     if !holds {
         std::mem::swap(&mut then, &mut block);
     }
     s.construct_attributes(branch);
-    s.code().push("if (");
+    let [left, right] = s.code().grammar().condition_brackets();
+    s.code().push("if ").push(left);
     condition(s, module.operand(branch, 0), holds)?;
     open(
-        s.code().push(")"),
+        s.code().push(right),
         then,
         Task::Else { branch, block },
         tasks,
@@ -208,9 +213,9 @@ fn other_side<'m, S: Syntax<'m>>(
     let code = s.code().close();
     let first = code.first_statement(block);
     let is_lone_if = |&inner: &InstId| {
-        code.module.op(inner) == Op::If && is_silent(code, code.next_statement(inner), outer)
+        code.module.op(inner) == Op::If && prints_nothing(code, code.next_statement(inner), outer)
     };
-    if is_silent(code, first, outer) {
+    if prints_nothing(code, first, outer) {
         code.push("\n");
     } else if let Some(inner) = first.filter(is_lone_if) {
         code.push(" else ");
@@ -219,127 +224,4 @@ fn other_side<'m, S: Syntax<'m>>(
         open(code.push(" else"), block, Task::Close, tasks);
     }
     Ok(())
-}
-
-fn repeat<'m, S: Syntax<'m>>(
-    s: &mut S,
-    inst: InstId,
-    counter: Option<InstId>,
-    tasks: &mut Tasks,
-) -> Printed<'m, S> {
-    let code = s.code();
-    let shape = LoopShape::of(code, inst);
-    let continuing = code.first_statement(code.module.blocks(inst)[1]);
-    let gate = matches!(shape.step, Step::Gated).then(|| code.names.claim_local("has_looped"));
-    if let Some(gate) = &gate {
-        code.line().push("bool ").push(gate).push(" = false;\n");
-    }
-
-    code.line();
-    s.construct_attributes(inst);
-    loop_head(s, &shape, counter, continuing)?;
-    s.code().open();
-    tasks.push(match shape.step {
-        Step::Test(test) => Task::While(test),
-        _ => Task::Close,
-    });
-    if let Step::Tail = shape.step {
-        tasks.push(Task::Statements(continuing));
-    }
-    tasks.push(Task::Statements(shape.first));
-    if let Some(gate) = gate {
-        s.code().line().push("if (").push(&gate).push(")").open();
-        tasks.extend([Task::Gate(gate), Task::Statements(continuing)]);
-    }
-    Ok(())
-}
-
-fn loop_foot<'m, S: Syntax<'m>>(s: &mut S, test: Test) -> Printed<'m, S> {
-    s.code().close().push(" while (");
-    match s.code().module.constant_bits(test.value) {
-        Some(stops) => _ = s.code().push(if stops == 0 { "true" } else { "false" }),
-        None => condition(s, test.value, test.holds)?,
-    }
-    s.code().push(");\n");
-    Ok(())
-}
-
-fn loop_head<'m, S: Syntax<'m>>(
-    s: &mut S,
-    shape: &LoopShape,
-    counter: Option<InstId>,
-    mut step: Option<InstId>,
-) -> Printed<'m, S> {
-    let module = s.code().module;
-    match shape.step {
-        Step::Test(_) => {
-            s.code().push("do");
-            return Ok(());
-        }
-        Step::Clause => {
-            s.code().push("for (");
-            counter.map_or(Ok(()), |var| simple(s, var))?;
-            s.code().push("; ");
-        }
-        _ => _ = s.code().push("while ("),
-    }
-    match shape.test {
-        Some(test) => condition(s, test.value, test.holds)?,
-        None => _ = s.code().push("true"),
-    }
-    if let Step::Clause = shape.step {
-        let mut separator = "; ";
-        while let Some(store) = step.filter(|&inst| module.op(inst) == Op::Store) {
-            s.code().push(std::mem::replace(&mut separator, ", "));
-            assignment(s, store)?;
-            step = s.code().next_statement(store);
-        }
-    }
-    s.code().push(")");
-    Ok(())
-}
-
-fn switch<'m, S: Syntax<'m>>(s: &mut S, switch: InstId, tasks: &mut Tasks) -> Printed<'m, S> {
-    let selector = s.code().line().module.operand(switch, 0);
-    s.construct_attributes(switch);
-    s.code().push("switch (");
-    s.value(selector)?;
-    s.code().push(")").open();
-    tasks.extend([Task::Close, Task::Cases { switch, index: 0 }]);
-    Ok(())
-}
-
-fn case<'m, S: Syntax<'m>>(s: &mut S, switch: InstId, index: usize, tasks: &mut Tasks) {
-    let code = s.code();
-    let module = code.module;
-    let Some(case) = module.cases(switch).get(index) else {
-        return;
-    };
-    let selector = module.ty(module.operand(switch, 0));
-    let scalar = selector.as_scalar().unwrap_or(Scalar::U32);
-    let mut separator = "";
-    for &bits in &case.values {
-        code.push(std::mem::replace(&mut separator, "\n"));
-        code.line().push("case ");
-        match scalar.is_signed() {
-            true => code.integer(scalar.sign_extend(bits)),
-            false => code.integer(bits).push("u"),
-        };
-        code.push(if scalar.bits() == 64 {
-            S::LONG_SUFFIX
-        } else {
-            ""
-        });
-        code.push(":");
-    }
-    if case.is_default {
-        code.push(separator).line().push("default:");
-    } else if case.values.is_empty() {
-        code.line();
-    }
-    tasks.push(Task::Cases {
-        switch,
-        index: index + 1,
-    });
-    open(code, module.blocks(switch)[index], Task::Close, tasks);
 }

@@ -4,7 +4,6 @@ use orchil_core_ir::{
     Dimension, Extent, Image, ImageUsage, Major, SamplerKind, Scalar, Type, TypeId,
 };
 use orchil_core_transform::Error;
-use orchil_core_transform::text::Word;
 
 use super::{Printed, Printer, SpellingError, signature};
 use crate::dialect::{RAY_DESC_TYPE, Texel};
@@ -25,17 +24,6 @@ pub(super) const fn scalar_name(scalar: Scalar) -> &'static str {
     }
 }
 
-/// The names of the scalars and vectors, in the order of their ids.
-static LANE_TYPES: [Word; Scalar::ALL.len() * 4] = {
-    let (mut names, mut index) = ([Word::new(&[]); _], 0);
-    while index < names.len() {
-        let width = ["", "2", "3", "4"][index % 4];
-        names[index] = Word::new(&[scalar_name(Scalar::ALL[index / 4]), width]);
-        index += 1;
-    }
-    names
-};
-
 fn cannot_hold(what: &str) -> SpellingError {
     Error::unsupported(what, "HLSL has no such type").into()
 }
@@ -49,21 +37,13 @@ impl Printer<'_> {
     }
 
     /// Prints the part of a type that goes before the name in a declaration.
-    #[inline]
     pub(super) fn element_type(&mut self, ty: TypeId) -> Printed {
-        let Some(name) = LANE_TYPES.get(ty.index().wrapping_sub(TypeId::BOOL.index())) else {
-            return self.other_element_type(ty);
-        };
-        self.code.word(name);
-        Ok(())
-    }
-
-    fn other_element_type(&mut self, ty: TypeId) -> Printed {
         let ty = self.module.types.innermost(ty);
         let code = &mut self.code;
         match self.module.types[ty] {
             Type::Void => code.push("void"),
-            Type::Scalar(_) | Type::Vector(_) => return self.element_type(ty),
+            Type::Scalar(scalar) => code.push(scalar_name(scalar)),
+            Type::Vector(vector) => code.push(scalar_name(vector.scalar)).index(vector.width),
             // A column of the IR is a row in HLSL, so that indexing means the same in both.
             Type::Matrix(matrix) => code
                 .push(match matrix.layout.map(|layout| layout.major) {
