@@ -12,10 +12,10 @@
 //! }                                       }
 //! ```
 
-use orchil_core_ir::{Builder, Cloner, FunctionId, InstId, Module, Op, Opcode, Position, ValueId};
-use orchil_core_transform::Error;
+use orchil_core_ir::{Module, Op, Opcode};
 use orchil_core_transform::specialize::{self, Scope};
-use rustc_hash::{FxHashMap, FxHashSet};
+use orchil_core_transform::{Error, sink_module_code};
+use rustc_hash::FxHashSet;
 
 const FUNCTION_CONSTANTS: u32 = 1 << 16;
 
@@ -28,28 +28,11 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         &specialize::Options::new(Vec::new(), Scope::ArrayLengths),
     )?;
     fix_threadgroup_size(module)?;
-    let root: Vec<InstId> = module.insts(module.root()).collect();
-    move_initializers(module);
-    let order: FxHashMap<InstId, usize> = (root.iter().copied().zip(0..))
-        .filter(|&(inst, _)| is_computation(module, inst))
-        .collect();
-    if !order.is_empty() {
-        for function in module.functions().collect::<Vec<_>>() {
-            copy_into(module, function, &order);
-            Error::check_growth(module)?;
-        }
-    }
-    for &inst in root.iter().rev().filter(|inst| order.contains_key(inst)) {
-        module.destroy(inst);
-    }
+    sink_module_code(module)?;
     if module.has(Opcode::Override) {
         claim_indices(module)?;
     }
     Ok(())
-}
-
-fn is_computation(module: &Module, inst: InstId) -> bool {
-    !matches!(module.op(inst), Op::Var | Op::Override)
 }
 
 /// The size is no part of a kernel, so it is only reported, as the defaults make it. What the
@@ -69,59 +52,6 @@ fn fix_threadgroup_size(module: &mut Module) -> Result<(), Error> {
         module.destroy(extent);
     }
     Ok(())
-}
-
-/// Makes the entry point store each initial value that is no constant.
-fn move_initializers(module: &mut Module) {
-    let Some(entry) = module.entry_points().next() else {
-        return;
-    };
-    for var in module.module_vars().collect::<Vec<_>>() {
-        if let Some(inst) = module.def(var)
-            && let &[initial] = module.operands(inst)
-            && !module.is_constant(initial)
-        {
-            module.set_operands(inst, &[]);
-            let start = Position::Start(module[entry].body());
-            Builder::new(module, start).store(var, initial);
-        }
-    }
-}
-
-fn copy_into(module: &mut Module, function: FunctionId, order: &FxHashMap<InstId, usize>) {
-    let body = module[function].body();
-    let source =
-        |module: &Module, value: ValueId| module.def(value).filter(|it| order.contains_key(it));
-    let uses_any = |&inst: &InstId| {
-        module
-            .operands(inst)
-            .iter()
-            .any(|&it| source(module, it).is_some())
-    };
-    let users: Vec<InstId> = module.walk(body).filter(uses_any).collect();
-
-    let mut needed = FxHashSet::default();
-    let mut pending = users.clone();
-    while let Some(inst) = pending.pop() {
-        let sources = module
-            .operands(inst)
-            .iter()
-            .filter_map(|&it| source(module, it));
-        pending.extend(sources.filter(|&source| needed.insert(source)));
-    }
-    let mut needed: Vec<InstId> = needed.into_iter().collect();
-    needed.sort_unstable_by_key(|inst| order[inst]);
-
-    let mut cloner = Cloner::new();
-    let mut position = Position::Start(body);
-    for inst in needed {
-        position = Position::After(cloner.inst(module, inst, position));
-    }
-    for user in users {
-        let operands = module.operands_vec(user).into_iter();
-        let copies: Vec<ValueId> = operands.map(|it| cloner.value(it)).collect();
-        module.set_operands(user, &copies);
-    }
 }
 
 /// Drops the constants that nothing uses, and checks that the others can have their ids as indices.

@@ -1,8 +1,10 @@
 //! The shared passes, by name.
 
-use orchil_core_ir::Module;
+use orchil_core_ir::{AddressSpace, Module, Scalar};
 use orchil_core_transform::specialize::{self, Scope};
-use orchil_core_transform::{self as transform, ComparisonType, Error, ExitRules, Polyfills};
+use orchil_core_transform::{
+    self as transform, ComparisonType, Error, ExitRules, Polyfills, WordArray,
+};
 
 use crate::case::{Case, Outcome};
 
@@ -17,6 +19,18 @@ pub(crate) fn run(case: &Case) -> Outcome {
 
 fn pass(name: &str, case: &Case, module: &mut Module) -> Result<(), Error> {
     match name {
+        "buffer_as_words" => {
+            let buffers: Vec<_> = module.module_vars().collect();
+            let form = match module.space(buffers[0]) {
+                Some(AddressSpace::Storage) => WordArray::Words,
+                _ => WordArray::Rows(Scalar::U32),
+            };
+            transform::buffer_as_words(module, &buffers, form)
+        }
+        "constant_resource_indices" => {
+            let arrays: Vec<_> = module.module_vars().collect();
+            transform::constant_resource_indices(module, &arrays)
+        }
         "dead_code" => transform::dead_code(module),
         "declare_variables" => transform::declare_variables(module),
         "fold_constants" => transform::fold_constants(module),
@@ -38,6 +52,7 @@ fn pass(name: &str, case: &Case, module: &mut Module) -> Result<(), Error> {
             let first = module.entry_points().next().expect("an entry point");
             transform::single_entry_point(module, first)
         }
+        "sink_module_code" => transform::sink_module_code(module),
         "specialize" => specialize::run(module, &specialization(case)?),
         "specialize_pointers" => transform::specialize_pointers(module),
         "split_samplers" => match case.option("depth-images") {
@@ -45,6 +60,7 @@ fn pass(name: &str, case: &Case, module: &mut Module) -> Result<(), Error> {
             None => transform::split_samplers(module, ComparisonType::Sampler),
         },
         "values_to_vars" => transform::values_to_vars(module),
+        "widen_integers" => transform::widen_integers(module),
         other => panic!("no pass is called `{other}`"),
     }
 }

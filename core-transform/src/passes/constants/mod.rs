@@ -1,6 +1,8 @@
 //! Passes that compute values at translation time.
 
 mod fold_constants;
+mod sink_module_code;
 pub mod specialize;
 
 pub use fold_constants::fold_constants;
+pub use sink_module_code::sink_module_code;

@@ -2,6 +2,8 @@
 
 mod polyfill;
 mod subgroup_polyfill;
+mod widen_integers;
 
 pub use polyfill::{Polyfills, polyfill};
 pub use subgroup_polyfill::{LaneBuiltins, lanes_below, subgroup_polyfill};
+pub use widen_integers::widen_integers;

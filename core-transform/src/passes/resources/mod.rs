@@ -1,7 +1,11 @@
 //! Passes that reshape buffers, images and samplers, and the code that uses them.
 
+mod buffer_as_words;
+mod constant_resource_indices;
 mod split_buffer_accesses;
 mod split_samplers;
 
-pub use split_buffer_accesses::split_buffer_accesses;
+pub use buffer_as_words::{WordArray, buffer_as_words};
+pub use constant_resource_indices::constant_resource_indices;
+pub use split_buffer_accesses::{split_accesses_of, split_buffer_accesses};
 pub use split_samplers::{ComparisonType, split_samplers};

@@ -28,11 +28,24 @@ pub fn split_buffer_accesses(
     module: &mut Module,
     should_split: impl Fn(&Types, Pointer) -> bool,
 ) -> Result<(), Error> {
+    let params = module
+        .functions()
+        .flat_map(|function| module.params(function));
+    let roots = module.module_vars().chain(params.copied());
+    let roots = roots.filter(|&root| module.pointer(root).is_some_and(is_laid_out));
+    let roots: SmallVec<[ValueId; 16]> = roots.collect();
+    split_accesses_of(module, &roots, should_split)
+}
+
+/// Does the same for chosen variables or parameters, in any address space.
+pub fn split_accesses_of(
+    module: &mut Module,
+    roots: &[ValueId],
+    should_split: impl Fn(&Types, Pointer) -> bool,
+) -> Result<(), Error> {
     let is_split = |types: &Types, ty: TypeId| {
-        types.as_pointer(ty).is_some_and(|pointer| {
-            is_laid_out(pointer)
-                && has_parts(types, pointer.pointee)
-                && should_split(types, pointer)
+        (types.as_pointer(ty)).is_some_and(|pointer| {
+            has_parts(types, pointer.pointee) && should_split(types, pointer)
         })
     };
     let is_access = |module: &Module, inst| matches!(module.op(inst), Op::Load | Op::Store);
@@ -41,22 +54,9 @@ pub fn split_buffer_accesses(
     };
     // Few accesses are split, so they are sought from the buffers and not among all accesses.
     let mut pending = Vec::new();
-    let mut pointers = SmallVec::<[ValueId; 16]>::new();
-    let params = module
-        .functions()
-        .flat_map(|function| module.params(function));
-    let may_hold_more = |value| {
-        (module.pointer(value))
-            .is_some_and(|it| is_laid_out(it) && it.pointee.as_scalar().is_none())
-    };
-    module
-        .module_vars()
-        .chain(params.copied())
-        .for_each(|root| {
-            if may_hold_more(root) {
-                pointers.push(root);
-            }
-        });
+    let mut pointers = SmallVec::<[ValueId; 16]>::from_slice(roots);
+    let may_hold_more =
+        |value| (module.pointer(value)).is_some_and(|it| it.pointee.as_scalar().is_none());
     while let Some(pointer) = pointers.pop() {
         let is_split = is_split(&module.types, module.ty(pointer));
         for Use { inst, .. } in module.uses(pointer).filter(|user| user.index == 0) {

@@ -30,6 +30,8 @@ pub enum ComparisonType {
     Sampler,
     /// The image's, which is then a depth image for all its uses.
     Image,
+    /// Those of both.
+    Both,
 }
 
 /// How a handle is loaded from its variable.
@@ -113,14 +115,14 @@ pub fn split_samplers(module: &mut Module, comparison: ComparisonType) -> Result
     }
     let users = module.find_codes(TAKE_IMAGES);
     let mut splitter = Splitter::default();
-    if comparison == ComparisonType::Image {
+    if comparison != ComparisonType::Sampler {
         for &user in users.iter().filter(|&&user| is_compared(module.op(user))) {
             let path = Path::of(module, module.operand(user, 0), Half::Image)?;
             splitter.depth_images.insert(path.var);
         }
     }
     for user in users {
-        let kind = match comparison == ComparisonType::Sampler && is_compared(module.op(user)) {
+        let kind = match comparison != ComparisonType::Image && is_compared(module.op(user)) {
             true => SamplerKind::Comparison,
             false => SamplerKind::Plain,
         };

@@ -1,8 +1,10 @@
 //! Building blocks for passes, here and in the backends. None of them is a pass itself.
 
 mod buffer_address;
+mod map_types;
 mod parts;
 
 pub use buffer_address::{BufferAddress, ScaledIndex};
+pub(crate) use map_types::map_types;
 pub(crate) use parts::known_part;
 pub use parts::{part_of, shorten_access};

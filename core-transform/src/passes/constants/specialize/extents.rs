@@ -1,12 +1,11 @@
 //! Array lengths and workgroup sizes whose values have become known.
 
-use orchil_core_ir::{
-    Array, Constant, Extent, ExtentKey, InstId, Module, Op, SideTable, Type, TypeId, ValueId,
-};
+use orchil_core_ir::{Array, Extent, ExtentKey, InstId, Module, Op, SideTable, Type, ValueId};
 use orchil_validator::validate;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Error;
+use crate::passes::support::map_types;
 
 /// The `extent` instructions, with their keys.
 fn declarations(module: &Module) -> impl Iterator<Item = (InstId, ExtentKey)> + '_ {
@@ -68,59 +67,16 @@ pub(super) fn fix(module: &mut Module) -> Result<(), Error> {
             entry.modes.workgroup_size = entry.modes.workgroup_size.map(|axes| axes.map(resolve));
         }
     }
-    let replacements = replacement_types(module, resolve);
-    retype(module, &replacements);
+    map_types(module, |types, ty| match types.as_array(ty) {
+        Some(array) => {
+            let length = resolve(array.length);
+            types.intern(Type::Array(Array { length, ..array }))
+        }
+        None => ty,
+    });
     // Only now can a size pass a limit, or an array run into the member after it.
     validate(module).map_err(|fault| {
         let context = "the shader is invalid with these values of its specialization constants";
         Error::Option(format!("{context}: {fault}"))
     })
-}
-
-fn replacement_types(
-    module: &mut Module,
-    resolve: impl Fn(Extent) -> Extent,
-) -> SideTable<TypeId, Option<TypeId>> {
-    let types = &mut module.types;
-    let mut replacements = SideTable::<TypeId, Option<TypeId>>::new();
-    for old in types.ids() {
-        let mut new = old;
-        if types.parts(old).any(|part| replacements[part].is_some()) {
-            new = types.map_parts(old, |_, part| replacements[part].unwrap_or(part));
-        }
-        if let Some(array) = types.as_array(new) {
-            let length = resolve(array.length);
-            new = types.intern(Type::Array(Array { length, ..array }));
-        }
-        replacements[old] = (new != old).then_some(new);
-    }
-    replacements
-}
-
-fn retype(module: &mut Module, replacements: &SideTable<TypeId, Option<TypeId>>) {
-    for function in module.functions().collect::<Vec<_>>() {
-        let ty = &mut module[function].return_type;
-        *ty = replacements[*ty].unwrap_or(*ty);
-    }
-    // A constant is younger than its parts, so they have been replaced when its turn comes.
-    let mut constants = SideTable::<ValueId, Option<ValueId>>::new();
-    for value in module.value_ids() {
-        let Some(ty) = replacements[module.ty(value)] else {
-            continue;
-        };
-        let replacement = match module.constant(value) {
-            None => {
-                module.set_ty(value, ty);
-                continue;
-            }
-            Some(Constant::Composite(parts)) => {
-                let parts = parts.iter().map(|&part| constants[part].unwrap_or(part));
-                let parts: Vec<ValueId> = parts.collect();
-                module.composite_constant(ty, &parts)
-            }
-            Some(_) => Some(module.zero(ty)),
-        };
-        constants[value] = replacement;
-        module.replace_all_uses(value, replacement.unwrap_or(value));
-    }
 }

@@ -1,0 +1,54 @@
+//! Replaces types throughout a module.
+
+use orchil_core_ir::{Constant, Module, SideTable, TypeId, Types, ValueId};
+
+type Replacements = SideTable<TypeId, Option<TypeId>>;
+
+/// Gives every value and function the type that `replace` makes of its own. `replace` sees each
+/// type once, with its parts already replaced. An integer constant keeps its number.
+pub(crate) fn map_types(module: &mut Module, replace: impl Fn(&mut Types, TypeId) -> TypeId) {
+    let types = &mut module.types;
+    let mut replacements = Replacements::new();
+    for old in types.ids() {
+        let mut new = old;
+        if types.parts(old).any(|part| replacements[part].is_some()) {
+            new = types.map_parts(old, |_, part| replacements[part].unwrap_or(part));
+        }
+        new = replace(types, new);
+        replacements[old] = (new != old).then_some(new);
+    }
+    for function in module.functions().collect::<Vec<_>>() {
+        let ty = &mut module[function].return_type;
+        *ty = replacements[*ty].unwrap_or(*ty);
+    }
+    retype_values(module, &replacements);
+}
+
+fn retype_values(module: &mut Module, replacements: &Replacements) {
+    // A constant is younger than its parts, so they have been replaced when its turn comes.
+    let mut constants = SideTable::<ValueId, Option<ValueId>>::new();
+    for value in module.value_ids() {
+        let Some(ty) = replacements[module.ty(value)] else {
+            continue;
+        };
+        let replacement = match module.constant(value) {
+            None => {
+                module.set_ty(value, ty);
+                continue;
+            }
+            Some(Constant::Composite(parts)) => {
+                let parts = parts.iter().map(|&part| constants[part].unwrap_or(part));
+                let parts: Vec<ValueId> = parts.collect();
+                module.composite_constant(ty, &parts)
+            }
+            Some(Constant::Scalar(bits)) => {
+                let signed = module.ty(value).as_scalar().filter(|old| old.is_signed());
+                let bits = signed.map_or(bits, |old| old.sign_extend(bits) as u64);
+                Some(module.splat_bits(ty, bits))
+            }
+            Some(Constant::Zero) => Some(module.zero(ty)),
+        };
+        constants[value] = replacement;
+        module.replace_all_uses(value, replacement.unwrap_or(value));
+    }
+}
