@@ -99,7 +99,7 @@ pub struct DialectValue {
 }
 
 /// The attributes of a value, and of its members if it is a struct or an array of structs.
-#[derive(Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Attributes {
     /// The builtin that it is.
@@ -132,29 +132,6 @@ pub struct Attributes {
     pub dialect: Vec<DialectValue>,
     /// The attributes of each member. Members past the end have none.
     pub members: Vec<Attributes>,
-}
-
-// The lists are nearly always empty, and the derived one is several times slower then.
-impl Clone for Attributes {
-    #[inline]
-    fn clone(&self) -> Self {
-        #[inline]
-        fn clone_rare<T: Clone>(list: &[T]) -> Vec<T> {
-            #[cold]
-            fn clone_all<T: Clone>(list: &[T]) -> Vec<T> {
-                list.to_vec()
-            }
-            match list {
-                [] => Vec::new(),
-                _ => clone_all(list),
-            }
-        }
-        Self {
-            dialect: clone_rare(&self.dialect),
-            members: clone_rare(&self.members),
-            ..*self
-        }
-    }
 }
 
 impl Attributes {

@@ -202,7 +202,7 @@ impl<'m> Builder<'m> {
         result.unwrap_or_else(|| self.module.add_result(inst, ty))
     }
 
-    #[inline(always)]
+    #[inline]
     fn append_inst<const N: usize>(
         &mut self,
         op: Op,
@@ -219,7 +219,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Does what [`typed`](Self::typed) does, faster, where the number of operands is known.
-    #[inline(always)]
+    #[inline]
     pub fn append<const N: usize>(
         &mut self,
         op: Op,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
 use crate::limits::MAX_REACHED_VARIABLES;
@@ -50,6 +51,7 @@ impl ReferencedModuleVars {
             return None;
         }
         let functions = module.callees_first();
+        // Most shaders are one function, which reaches every variable that has a use in code.
         if let [only] = functions[..] {
             let is_inside = |user: Use| module.parent(user.inst) != Some(module.root());
             for &var in vars.iter().filter(|&&var| module.uses(var).any(is_inside)) {
@@ -75,12 +77,10 @@ impl ReferencedModuleVars {
             }
         }
 
-        let callees = module.has(Opcode::Call).then(|| module.callees());
-        let mut seen = SmallVec::<[u64; 2]>::from_elem(0, vars.len().div_ceil(64));
+        let callees = module.callees();
+        let mut seen = FixedBitSet::with_capacity(vars.len());
         for &function in &functions {
-            if let Some(callees) = &callees {
-                inherit(&mut sets, function, &callees[function], &mut seen);
-            }
+            inherit(&mut sets, function, &callees[function], &mut seen);
             let start = self.reached.len();
             for &position in &sets[function] {
                 self.reached.push(vars[position as usize]);
@@ -100,13 +100,14 @@ impl ReferencedModuleVars {
     }
 }
 
-/// Adds the sets of a function's callees to its own. The bitset `seen`, which is left clear, drops
-/// repeats. One for each function would make the cost grow with functions times variables.
+/// Adds the sets of a function's callees to its own. The scratch set `seen` drops repeats, and is
+/// left empty. The sets themselves are lists, because a bit set for each function would cost
+/// functions times variables.
 fn inherit(
     sets: &mut FunctionTable<Positions>,
     function: FunctionId,
     callees: &[FunctionId],
-    seen: &mut [u64],
+    seen: &mut FixedBitSet,
 ) {
     if callees.iter().all(|&callee| sets[callee].is_empty()) {
         return;
@@ -114,16 +115,14 @@ fn inherit(
     let mut set = Positions::new();
     for &source in std::iter::once(&function).chain(callees) {
         for &position in &sets[source] {
-            let (word, bit) = (&mut seen[position as usize / 64], 1 << (position % 64));
-            if *word & bit == 0 {
-                *word |= bit;
+            if !seen.put(position as usize) {
                 set.push(position);
             }
         }
     }
     set.sort_unstable();
     for &position in &set {
-        seen[position as usize / 64] = 0;
+        seen.remove(position as usize);
     }
     sets[function] = set;
 }

@@ -1,5 +1,9 @@
 //! Items that are only ever added, and are found by four-byte ids.
+//!
+//! An id is a bare index and does not know its arena. Indexing checks bounds and nothing more, so
+//! an id of another module that happens to be in range finds the wrong item.
 
+use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
@@ -7,30 +11,26 @@ use id_arena::ArenaBehavior;
 
 use crate::Id;
 
-/// The id that [`id_arena`] sees. It compares the arena in it on each access, and the compiler
-/// drops that test if the id was made from the same arena just before.
+/// The id that [`id_arena`] sees: an index, without the arena's number.
 #[derive(Clone, Copy, Debug)]
-struct Place {
-    arena: u32,
-    index: usize,
-}
+struct Slot(usize);
 
-impl ArenaBehavior for Place {
+impl ArenaBehavior for Slot {
     type Id = Self;
 
     #[inline]
-    fn new_id(arena: u32, index: usize) -> Self {
-        Self { arena, index }
+    fn new_id(_arena: u32, index: usize) -> Self {
+        Self(index)
     }
 
     #[inline]
-    fn index(place: Self) -> usize {
-        place.index
+    fn index(slot: Self) -> usize {
+        slot.0
     }
 
     #[inline]
-    fn arena_id(place: Self) -> u32 {
-        place.arena
+    fn arena_id(_: Self) -> u32 {
+        0
     }
 
     #[inline]
@@ -40,56 +40,68 @@ impl ArenaBehavior for Place {
 }
 
 /// Items of type `T`, with ids of type `K`.
-#[derive(Clone, Debug)]
 pub struct Arena<T, K> {
-    items: id_arena::Arena<T, Place>,
+    /// An `id_arena` cannot shrink, so cleared items stay here until new ones overwrite them.
+    slots: id_arena::Arena<T, Slot>,
+    /// How many slots are in use.
+    count: usize,
     key: PhantomData<K>,
 }
 
 impl<T, K: Id> Arena<T, K> {
-    /// An empty arena with room for this many items. `filler` takes the place that no id has.
+    /// An empty arena with room for this many items. Ids start at one, so `filler` takes index 0.
     #[inline]
     pub fn with_capacity(capacity: usize, filler: T) -> Self {
-        let mut items = id_arena::Arena::with_capacity(capacity + 1);
-        items.alloc(filler);
+        let mut slots = id_arena::Arena::with_capacity(capacity + 1);
+        slots.alloc(filler);
         Self {
-            items,
+            slots,
+            count: 1,
             key: PhantomData,
         }
+    }
+
+    /// Forgets every item, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.count = 1;
     }
 
     /// Adds an item.
     #[inline]
     pub fn alloc(&mut self, item: T) -> K {
-        K::at(self.items.alloc(item).index)
+        let index = self.count;
+        self.count += 1;
+        match self.slots.get_mut(Slot(index)) {
+            Some(cleared) => *cleared = item,
+            None => _ = self.slots.alloc(item),
+        }
+        K::at(index)
     }
 
     /// The id that the next item will get.
     #[inline]
     pub fn next_id(&self) -> K {
-        K::at(self.count())
+        K::at(self.count)
     }
 
     /// One more than the highest index.
     #[inline]
     pub fn count(&self) -> usize {
-        self.items.len()
+        self.count
     }
 
     /// The items, oldest first.
     #[inline]
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (K, &T)> {
-        let mut all = self.items.iter();
-        all.next();
-        all.map(|(place, item)| (K::at(place.index), item))
+        (1..self.count).map(|index| (K::at(index), self.at(index)))
     }
 
     #[inline]
-    fn place(&self, id: K) -> Place {
-        Place {
-            index: id.index(),
-            ..self.items.next_id()
-        }
+    fn at(&self, index: usize) -> &T {
+        debug_assert!(index < self.count, "{OUT_OF_RANGE}");
+        self.slots
+            .get(Slot(index))
+            .unwrap_or_else(|| out_of_range())
     }
 }
 
@@ -98,22 +110,39 @@ impl<T, K: Id> Index<K> for Arena<T, K> {
 
     #[inline]
     fn index(&self, id: K) -> &T {
-        let item = self.items.get(self.place(id));
-        item.unwrap_or_else(|| foreign_id())
+        self.at(id.index())
     }
 }
 
 impl<T, K: Id> IndexMut<K> for Arena<T, K> {
     #[inline]
     fn index_mut(&mut self, id: K) -> &mut T {
-        let item = self.items.get_mut(self.place(id));
-        item.unwrap_or_else(|| foreign_id())
+        debug_assert!(id.index() < self.count, "{OUT_OF_RANGE}");
+        let item = self.slots.get_mut(Slot(id.index()));
+        item.unwrap_or_else(|| out_of_range())
     }
 }
 
+impl<T: Clone, K: Id> Clone for Arena<T, K> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::with_capacity(self.count, self.at(0).clone());
+        self.iter()
+            .for_each(|(_, item)| _ = copy.alloc(item.clone()));
+        copy
+    }
+}
+
+impl<T: fmt::Debug, K: Id> fmt::Debug for Arena<T, K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let items = self.iter().map(|(id, item)| (id.index(), item));
+        f.debug_map().entries(items).finish()
+    }
+}
+
+const OUT_OF_RANGE: &str = "the id is out of range: is it from another module?";
+
 /// It takes no arguments, so that indexing is small enough to inline everywhere.
 #[cold]
-#[inline(never)]
-fn foreign_id() -> ! {
-    panic!("the id belongs to another module")
+fn out_of_range() -> ! {
+    panic!("{OUT_OF_RANGE}")
 }

@@ -17,14 +17,14 @@ pub(crate) struct Entry {
     pub(crate) footprint: Footprint,
     pub(crate) is_data: bool,
     pub(crate) is_sized: bool,
-    /// The newest pointer to this type. Pointers are the commonest types, and few share a pointee,
-    /// so a short list finds them faster than a hash does.
+    /// The newest pointer to this type. It heads a linked list, through which pointer types are
+    /// interned: few share a pointee, so the list is faster than a hash map.
     pub(crate) pointer: Option<TypeId>,
-    /// For a pointer, the one before it to the same type.
+    /// For a pointer, the next entry of that list.
     pub(crate) older_pointer: Option<TypeId>,
 }
 
-/// What the direct parts of a type add up to.
+/// Totals over the members or the element of a type.
 #[derive(Clone, Copy)]
 pub(crate) struct Parts {
     scalar_count: u64,

@@ -5,7 +5,8 @@ use std::ops::{Index, IndexMut};
 
 /// A position in an arena.
 ///
-/// Positions start at one. An absent id is then zero, and indexing takes no arithmetic.
+/// Positions start at one, so `Option<Id>` is four bytes too. Index 0 of an arena is a filler, so
+/// an id is its own index.
 pub trait Id: Copy {
     /// The position.
     fn index(self) -> usize;
@@ -83,7 +84,8 @@ impl<K: Id, V: Clone + Default> SideTable<K, V> {
         }
     }
 
-    /// The entries of the indices below `len`, for a loop that cannot afford the test for growth.
+    /// The entries of the indices below `len`, as a slice, so that a hot loop need not check
+    /// whether the table must grow.
     pub fn first_mut(&mut self, len: usize) -> &mut [V] {
         if len > self.entries.len() {
             self.grow(len);

@@ -4,8 +4,8 @@ use std::ops::Index;
 use std::sync::{Arc, LazyLock};
 
 use indexmap::IndexMap;
+use indexmap::map::Entry as MapEntry;
 use rustc_hash::FxBuildHasher;
-use smallvec::SmallVec;
 
 use crate::entry::{Entry, Parts};
 use crate::{
@@ -23,10 +23,8 @@ define_id! {
 pub struct Types {
     entries: Arena<Entry, TypeId>,
     interned: SmallMap<Type, TypeId>,
-    /// By [`StructId`]. The first few are searched one by one, and the others are hashed.
-    structs: SmallVec<[(Arc<Struct>, TypeId); LISTED_STRUCTS]>,
-    /// This map keeps hashes and order, so neither growing nor freeing it jumps about in memory.
-    later_structs: IndexMap<Arc<Struct>, TypeId, FxBuildHasher>,
+    /// In the order of their [`StructId`]s.
+    structs: IndexMap<Arc<Struct>, TypeId, FxBuildHasher>,
     /// One bit for each address space that some pointer type leads into.
     spaces: u32,
     /// Which scalars some array, struct, pointer or image holds.
@@ -42,8 +40,6 @@ static PREDECLARED: LazyLock<Vec<Entry>> = LazyLock::new(|| {
 
 /// Most shaders declare fewer types than this.
 const USUAL_DECLARED: usize = 40;
-
-const LISTED_STRUCTS: usize = 12;
 
 impl Default for Types {
     fn default() -> Self {
@@ -65,26 +61,43 @@ impl Index<StructId> for Types {
 
     #[inline]
     fn index(&self, id: StructId) -> &Arc<Struct> {
-        &self.structs[id.index() - 1].0
+        let entry = self.structs.get_index(id.index() - 1);
+        entry.expect("the struct is of this module").0
     }
 }
 
 impl Types {
     /// A manager that holds the scalars, vectors and plain matrices.
     pub fn new() -> Self {
-        let mut entries =
-            Arena::with_capacity(TypeId::PREDECLARED + USUAL_DECLARED, PREDECLARED[0]);
-        for entry in PREDECLARED.iter() {
-            entries.alloc(*entry);
-        }
-        Self {
-            entries,
+        let capacity = TypeId::PREDECLARED + USUAL_DECLARED;
+        let mut types = Self {
+            entries: Arena::with_capacity(capacity, PREDECLARED[0]),
             interned: SmallMap::default(),
-            structs: SmallVec::new(),
-            later_structs: IndexMap::default(),
+            structs: IndexMap::default(),
             spaces: 0,
             held_scalars: [false; _],
-        }
+        };
+        types.clear();
+        types
+    }
+
+    /// Forgets all types but the scalars, vectors and plain matrices, and keeps the memory.
+    pub fn clear(&mut self) {
+        let Self {
+            entries,
+            interned,
+            structs,
+            spaces,
+            held_scalars,
+        } = self;
+        entries.clear();
+        PREDECLARED
+            .iter()
+            .for_each(|entry| _ = entries.alloc(*entry));
+        interned.clear();
+        structs.clear();
+        *spaces = 0;
+        *held_scalars = [false; _];
     }
 
     #[inline]
@@ -110,7 +123,7 @@ impl Types {
                 TypeId::matrix(matrix.scalar, matrix.columns, matrix.rows)
             }
             Type::Pointer(pointer) => self.intern_pointer(pointer),
-            Type::Struct(id) => self.structs[id.index() - 1].1,
+            Type::Struct(id) => self.structs[id.index() - 1],
             _ => self.intern_hashed(ty),
         }
     }
@@ -182,19 +195,14 @@ impl Types {
 
     /// A struct.
     pub fn structure(&mut self, name: Option<Name>, members: Vec<Member>) -> TypeId {
-        let new = Struct { name, members };
-        let index = self.structs.len();
-        let mut listed = self.structs.iter().take(LISTED_STRUCTS);
-        let known = listed.find(|(known, _)| **known == new).map(|(_, id)| id);
-        if let Some(&id) = known.or_else(|| self.later_structs.get(&new)) {
-            return id;
-        }
-        self.structs.push((Arc::new(new), TypeId::VOID));
+        let new = match self.structs.entry(Arc::new(Struct { name, members })) {
+            MapEntry::Occupied(known) => return *known.get(),
+            MapEntry::Vacant(new) => new,
+        };
+        // Declaring the type reads the struct, so the struct is stored first.
+        let index = new.insert_entry(TypeId::VOID).index();
         let id = self.declare(Type::Struct(StructId::at(index + 1)));
-        self.structs[index].1 = id;
-        if index >= LISTED_STRUCTS {
-            self.later_structs.insert(self.structs[index].0.clone(), id);
-        }
+        self.structs[index] = id;
         id
     }
 
@@ -363,15 +371,9 @@ impl Types {
     pub fn mark_parts(&self, is_marked: &mut SideTable<TypeId, bool>) {
         let is_marked = is_marked.first_mut(self.count());
         for ty in self.declared_ids().rev() {
-            match self[ty] {
-                // Most types are pointers, and whether one is marked cannot be guessed.
-                Type::Pointer(pointer) => {
-                    is_marked[pointer.pointee.index()] |= is_marked[ty.index()]
-                }
-                _ if is_marked[ty.index()] => self
-                    .parts(ty)
-                    .for_each(|part| is_marked[part.index()] = true),
-                _ => {}
+            if is_marked[ty.index()] {
+                self.parts(ty)
+                    .for_each(|part| is_marked[part.index()] = true);
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Enums whose variants each have one spelling.
 
-/// Declares an enum with `ALL`, `name`, `from_name` and `Display`, all from one list.
+/// Declares an enum with the derives of `strum`, which the calling crate must depend on. It adds
+/// `ALL`, `name` and `from_name`, which need no trait in scope, and documents each spelling.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! named_enum {
@@ -12,17 +13,19 @@ macro_rules! named_enum {
     ) => {
         $(#[$meta])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(::strum::Display, ::strum::EnumString, ::strum::VariantArray)]
         $vis enum $name {
             $(
                 $(#[$variant_meta])*
                 #[doc = concat!("Written `", $text, "`.")]
+                #[strum(serialize = $text)]
                 $variant,
             )*
         }
 
         impl $name {
             /// Every variant, in order of declaration.
-            $vis const ALL: &'static [Self] = &[$(Self::$variant),*];
+            $vis const ALL: &'static [Self] = <Self as ::strum::VariantArray>::VARIANTS;
 
             /// The spelling in text.
             $vis const fn name(self) -> &'static str {
@@ -33,16 +36,7 @@ macro_rules! named_enum {
 
             /// The variant with this spelling.
             $vis fn from_name(name: &str) -> Option<Self> {
-                match name {
-                    $($text => Some(Self::$variant),)*
-                    _ => None,
-                }
-            }
-        }
-
-        impl ::std::fmt::Display for $name {
-            fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
-                f.write_str(self.name())
+                name.parse().ok()
             }
         }
     };

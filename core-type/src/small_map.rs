@@ -8,7 +8,8 @@ use smallvec::SmallVec;
 /// How many entries are searched one by one.
 const LISTED: usize = 8;
 
-/// A map for what nearly every shader has few of, but some have thousands.
+/// A map that keeps its first entries in an inline list and the rest in a hash map. It suits things
+/// that most shaders have a few of, and some have thousands of.
 #[derive(Clone, Debug)]
 pub struct SmallMap<K, V> {
     first: SmallVec<[(K, V); LISTED]>,
@@ -26,6 +27,12 @@ impl<K, V> Default for SmallMap<K, V> {
 }
 
 impl<K: Eq + Hash, V> SmallMap<K, V> {
+    /// Removes every entry, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.first.clear();
+        self.others.iter_mut().for_each(FxHashMap::clear);
+    }
+
     /// The value of a key.
     #[inline]
     pub fn get(&self, key: &K) -> Option<&V> {
@@ -41,7 +48,7 @@ impl<K: Eq + Hash, V> SmallMap<K, V> {
         let position = self.first.iter().position(|(listed, _)| *listed == key);
         let position = position.unwrap_or(self.first.len());
         if position == LISTED {
-            return self.hashed(key, make);
+            return self.get_or_insert_hashed(key, make);
         }
         if position == self.first.len() {
             self.first.push((key, make()));
@@ -50,7 +57,7 @@ impl<K: Eq + Hash, V> SmallMap<K, V> {
     }
 
     #[cold]
-    fn hashed(&mut self, key: K, make: impl FnOnce() -> V) -> &mut V {
+    fn get_or_insert_hashed(&mut self, key: K, make: impl FnOnce() -> V) -> &mut V {
         let others = self
             .others
             .get_or_insert_with(|| FxHashMap::with_capacity_and_hasher(3 * LISTED, FxBuildHasher));

@@ -13,7 +13,7 @@ const FIRST_MATRIX: usize = FIRST_SCALAR + Scalar::ALL.len() * 4;
 const FLOATS: [Scalar; 3] = [Scalar::F16, Scalar::F32, Scalar::F64];
 
 impl TypeId {
-    /// The index behind those of the [predeclared](Self::is_predeclared) types.
+    /// The first index after those of the [predeclared](Self::is_predeclared) types.
     pub const PREDECLARED: usize = FIRST_MATRIX + FLOATS.len() * 9;
 
     /// No value.

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use orchil_core_ir::Place;
+
 use crate::limits::Limit;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -15,6 +17,7 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     location: Option<Location>,
+    place: Option<Place>,
 }
 
 /// The cause of an [`Error`].
@@ -111,6 +114,16 @@ impl Error {
         self.0.location.as_ref()
     }
 
+    /// Where that is in the shader's source, or in terms of its names.
+    pub fn place(&self) -> Option<&Place> {
+        self.0.place.as_ref()
+    }
+
+    pub(crate) fn with_place(mut self, place: Place) -> Self {
+        self.0.place = Some(place).filter(|place| !place.is_unknown());
+        self
+    }
+
     #[cold]
     pub(crate) fn invalid(reason: impl Into<String>) -> Self {
         let reason = reason.into();
@@ -149,6 +162,7 @@ impl From<ErrorKind> for Error {
         Self(Box::new(Details {
             kind,
             location: None,
+            place: None,
         }))
     }
 }

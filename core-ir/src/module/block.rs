@@ -99,6 +99,15 @@ impl Module {
         }
     }
 
+    /// The function that holds a block, at any depth.
+    pub fn function_of_block(&self, block: BlockId) -> Option<FunctionId> {
+        match self.owner(block) {
+            BlockOwner::Root => None,
+            BlockOwner::Function(function) => Some(function),
+            BlockOwner::Construct(construct) => self.function_of(construct),
+        }
+    }
+
     /// The first instruction of a block.
     #[inline]
     pub fn first_inst(&self, block: BlockId) -> Option<InstId> {
@@ -169,12 +178,12 @@ impl Module {
         }
     }
 
-    /// Makes the neighbours of a position lead to an instruction, and says which they are.
-    #[inline(always)]
+    /// Links the neighbours of a position to an instruction, and returns them for its own links.
+    #[inline]
     pub(super) fn link_neighbours(&mut self, position: Position, inst: InstId) -> Gap {
         let beside = |data: &InstData| data.block.expect("the neighbour is in a block");
         let position = match position {
-            Position::Start(_) | Position::After(_) => self.looking_ahead(position),
+            Position::Start(_) | Position::After(_) => self.as_before_or_end(position),
             _ => position,
         };
         let gap = match position {
@@ -191,7 +200,7 @@ impl Module {
                 previous: self.blocks[block].last.replace(inst),
                 next: None,
             },
-            _ => unreachable!("the position looks ahead"),
+            _ => unreachable!("`Start` and `After` were converted above"),
         };
         match gap.previous {
             Some(previous) => self.insts[previous].next = Some(inst),
@@ -200,9 +209,9 @@ impl Module {
         gap
     }
 
-    /// The same place, in terms of what follows it.
+    /// The same position as `Before` an instruction, or as the `End` of a block.
     #[inline(never)]
-    fn looking_ahead(&self, position: Position) -> Position {
+    fn as_before_or_end(&self, position: Position) -> Position {
         let (block, next) = match position {
             Position::Start(block) => (Some(block), self.first_inst(block)),
             Position::After(other) => (self.parent(other), self.next_inst(other)),

@@ -1,11 +1,19 @@
 //! Which opcodes a module holds, and where, so that a pass pays only for the instructions it wants.
 
+use fixedbitset::FixedBitSet;
+
 use crate::{InstFlags, InstId, Module, Op, Opcode, Scalar, TypeId};
 
 const OPCODES: usize = Opcode::Dialect as usize + 1;
 
 /// Enough for most searches, so that their results need not grow.
 const LEAST_CAPACITY: usize = 64;
+
+/// So few results are sorted faster than a bit set is allocated.
+const INSERTION_SORTED: usize = 12;
+
+/// Sparser results are sorted by comparison, since scanning a bit set would cost more.
+const MAX_BITS_PER_RESULT: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Tally {
@@ -233,28 +241,21 @@ impl Module {
     fn complete_and_sort(&self, found: &mut Vec<InstId>, test: &mut dyn FnMut(InstId) -> bool) {
         let changed = self.census.changed.iter().copied();
         found.extend(changed.filter(|&inst| self.is_alive(inst) && test(inst)));
-        // Each chain is one descending run.
+        // A chain runs from newest to oldest, so the results of a single one only need reversing.
         found.reverse();
         if found.is_sorted_by(|a, b| a < b) {
             return;
         }
-        let words = self.inst_count().div_ceil(64);
-        if words > 4 * found.len() {
+        if found.len() <= INSERTION_SORTED || self.inst_count() > MAX_BITS_PER_RESULT * found.len()
+        {
             found.sort_unstable();
             return found.dedup();
         }
-
-        // Setting bits and reading them back takes no comparison, and so no wrong guess.
-        let mut bits = smallvec::SmallVec::<[u64; 16]>::from_elem(0, words);
-        let bits = &mut bits[..];
-        for inst in found.drain(..) {
-            bits[inst.index() / 64] |= 1 << (inst.index() % 64);
-        }
-        for (index, word) in bits.iter_mut().enumerate() {
-            while *word != 0 {
-                found.push(InstId::at(index * 64 + word.trailing_zeros() as usize));
-                *word &= *word - 1;
-            }
-        }
+        // Dense results are sorted through a bit set, in linear time.
+        let mut is_found = FixedBitSet::with_capacity(self.inst_count());
+        found
+            .drain(..)
+            .for_each(|inst| is_found.insert(inst.index()));
+        found.extend(is_found.ones().map(InstId::at));
     }
 }

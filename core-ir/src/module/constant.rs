@@ -39,13 +39,30 @@ const SMALL_INTEGERS: usize = 16;
 pub(super) struct ConstantPool {
     /// By signedness, then by value.
     small: [[Option<ValueId>; SMALL_INTEGERS]; 2],
+    /// The other scalars whose bits fit 32 bits, by [`narrow_key`].
     narrow: SmallMap<u64, ValueId>,
     zeros: SmallMap<TypeId, ValueId>,
     all: SmallVec<[ValueId; 32]>,
+    /// Wider scalars, and composites that are not all zero.
     others: IndexMap<Key, ValueId, FxBuildHasher>,
 }
 
 impl ConstantPool {
+    pub(super) fn clear(&mut self) {
+        let Self {
+            small,
+            narrow,
+            zeros,
+            all,
+            others,
+        } = self;
+        *small = Default::default();
+        narrow.clear();
+        zeros.clear();
+        all.clear();
+        others.clear();
+    }
+
     #[inline]
     fn small_slot(&mut self, scalar: Scalar, bits: u64) -> Option<&mut Option<ValueId>> {
         let row = match scalar {

@@ -50,7 +50,7 @@ pub(super) struct InstData {
     /// The instruction that was made before it with the same opcode.
     pub(super) older: Option<InstId>,
     flags: InstFlags,
-    /// Those of the op and the flags together, kept here since every walk asks.
+    /// The effects of the op and the flags, cached because every walk over the code reads them.
     effects: Effects,
     pub(super) is_alive: bool,
 }
@@ -80,8 +80,9 @@ impl Module {
         self.create_between(None, op, ty, operands).0
     }
 
-    /// Makes and places an instruction in one step, and gives its result too. A position behind
-    /// something moves on, so that instructions stand in the order in which they are made.
+    /// Makes and places an instruction in one step, and gives its result too. A `Start` or `After`
+    /// position advances past the new instruction, so that instructions stand in the order in which
+    /// they are made.
     #[inline(never)]
     pub(crate) fn create_inst_at(
         &mut self,
@@ -103,8 +104,8 @@ impl Module {
         made
     }
 
-    /// The same at the end of a block, for an op that names nothing and owns no blocks. With that
-    /// and the number of operands known, it takes a third less time.
+    /// The fast path of `create_inst_at`, for the end of a block and an op that is no call, jump or
+    /// construct. It takes a third less time.
     #[inline(never)]
     pub(crate) fn append_plain<const N: usize>(
         &mut self,
@@ -122,7 +123,7 @@ impl Module {
         (inst, result)
     }
 
-    #[inline(always)]
+    #[inline]
     fn create_between(
         &mut self,
         gap: Option<Gap>,
@@ -140,8 +141,9 @@ impl Module {
         (inst, result)
     }
 
-    /// The operands must follow at once.
-    #[inline(always)]
+    /// Stores an instruction whose operands are the next slots of the pool. The caller appends
+    /// those.
+    #[inline]
     fn store_inst(
         &mut self,
         inst: InstId,
@@ -178,7 +180,8 @@ impl Module {
         }
     }
 
-    /// Gives a new construct its record, or tells the function or construct that an instruction names.
+    /// Gives a new construct its `ConstructData`, and adds a call or jump to the list of its callee
+    /// or target.
     #[inline(never)]
     fn register(&mut self, inst: InstId) {
         let op = self.op(inst);
@@ -290,7 +293,7 @@ impl Module {
     /// Removes an instruction for good, with all that its blocks hold.
     /// Its results must have no uses left by the time that the module is validated.
     pub fn destroy(&mut self, inst: InstId) {
-        self.bury(inst);
+        self.leave_tombstone(inst);
         if self.insts[inst].construct.is_some() {
             self.destroy_blocks(inst);
         }
@@ -303,13 +306,14 @@ impl Module {
             self.retain_block_params(block, |_| false);
             while let Some(inner) = self.first_inst(block) {
                 blocks.extend_from_slice(self.blocks(inner));
-                self.bury(inner);
+                self.leave_tombstone(inner);
             }
         }
     }
 
+    /// Takes one instruction out of its block and its use-lists, and marks it and its results dead.
     #[inline]
-    fn bury(&mut self, inst: InstId) {
+    fn leave_tombstone(&mut self, inst: InstId) {
         self.detach(inst);
         let data = &mut self.insts[inst];
         if !std::mem::replace(&mut data.is_alive, false) {

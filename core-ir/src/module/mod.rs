@@ -1,7 +1,8 @@
 //! The module: arenas of values, instructions, blocks and functions.
 //!
-//! Nothing is ever freed or reused. A destroyed instruction or function stays as a tombstone, so
-//! an id never comes to mean something else and side tables stay valid across edits.
+//! Until the module is cleared, nothing is freed or reused. A destroyed instruction or function
+//! stays as a tombstone, so an id never comes to mean something else and side tables stay valid
+//! across edits.
 
 mod block;
 mod call_graph;
@@ -33,8 +34,6 @@ use crate::source::Sources;
 ///
 /// Its `Display` form is the IR text. The alternate form, `{:#}`, adds source locations.
 #[derive(Clone, Debug)]
-// What is read most comes first, where the code that reads it is shortest.
-#[repr(C)]
 pub struct Module {
     values: Arena<value::ValueData, ValueId>,
     insts: Arena<inst::InstData, InstId>,
@@ -66,21 +65,15 @@ impl Module {
 
     /// An empty module with room for about this many instructions.
     pub fn with_capacity(instructions: usize) -> Self {
-        // Lowering and raising add a few dozen, however small the shader, and a quarter to a large
-        // one. That room spares a copy of each arena, and is given while it costs little memory.
-        let added = 64 + (instructions / 4).min(8192);
-        // Most shaders then ask for blocks of the same sizes, which allocators find fastest.
-        let instructions = (instructions + added).max(384);
-        // glibc keeps freed memory only up to twice the largest block that it has seen. Unless one
-        // block outweighs all others, each large shader gets its pages anew, and takes a third
-        // longer. Room that is never touched takes no pages.
-        let ballast = (2 * (instructions - 384)).min(1 << 16);
+        // Lowering and raising add a few dozen instructions to a small shader, and a quarter to a
+        // large one. Reserving those saves regrowing each arena.
+        let instructions = instructions + 64 + (instructions / 4).min(8192);
         let mut blocks = Arena::with_capacity(instructions / 20, BlockData::new(BlockOwner::Root));
         let root = blocks.alloc(BlockData::new(BlockOwner::Root));
         Self {
             types: Types::new(),
             values: Arena::with_capacity(instructions, value::ValueData::DEAD),
-            insts: Arena::with_capacity(instructions + ballast, inst::InstData::DEAD),
+            insts: Arena::with_capacity(instructions, inst::InstData::DEAD),
             blocks,
             constructs: Arena::with_capacity(instructions / 512 * 8 + 4, Default::default()),
             functions: Arena::with_capacity(4, Function::dead(root)),
@@ -92,6 +85,40 @@ impl Module {
             sources: Sources::default(),
             root,
         }
+    }
+
+    /// Empties the module and keeps its memory, so that the next shader needs to allocate little.
+    /// All ids become invalid.
+    pub fn clear(&mut self) {
+        // Every field is named, so that a new one cannot be forgotten.
+        let Self {
+            values,
+            insts,
+            operands,
+            types,
+            blocks,
+            constructs,
+            functions,
+            names,
+            attributes,
+            root,
+            constants,
+            census,
+            sources,
+        } = self;
+        values.clear();
+        insts.clear();
+        operands.clear();
+        types.clear();
+        blocks.clear();
+        constructs.clear();
+        functions.clear();
+        names.clear();
+        attributes.clear();
+        constants.clear();
+        *root = blocks.alloc(BlockData::new(BlockOwner::Root));
+        *census = census::Census::default();
+        *sources = Sources::default();
     }
 
     /// The block of module-scope variables, specialization constants and pure ops on them.

@@ -47,7 +47,7 @@ fn no_slot() -> ! {
 }
 
 fn sort_uses(uses: &mut [Use]) {
-    // A list is newest first until it is edited.
+    // A use-list is newest first until it is edited, so reversing usually sorts it.
     uses.reverse();
     if !uses.is_sorted() {
         uses.sort_unstable();
@@ -76,9 +76,15 @@ impl OperandPool {
         pool
     }
 
-    /// Tells a slot which one is before it. The slot that no id has takes the write if there is
-    /// none, which is as likely as not, and so is cheaper than a branch.
-    #[inline(always)]
+    /// Keeps only the filler at index 0.
+    pub(super) fn clear(&mut self) {
+        self.values.truncate(1);
+        self.links.truncate(1);
+    }
+
+    /// Sets the back link of a slot. If there is no slot, the filler at index 0 takes the write: a
+    /// branch here would be mispredicted half the time.
+    #[inline]
     fn set_previous(&mut self, slot: Option<SlotId>, previous: Option<SlotId>) {
         if let Some(link) = self.links.get_mut(slot.map_or(0, SlotId::index)) {
             link.previous = previous;
@@ -139,7 +145,7 @@ impl Module {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn append_slots(&mut self, user: InstId, operands: &[ValueId]) {
         let pool = &mut self.operands;
         for (index, &value) in (0..).zip(operands) {
@@ -156,8 +162,8 @@ impl Module {
         }
     }
 
-    /// The same with one test for room, and not one for each operand.
-    #[inline(always)]
+    /// Like `append_slots`, with one capacity check for all the operands.
+    #[inline]
     pub(super) fn append_slot_array<const N: usize>(
         &mut self,
         user: InstId,
@@ -262,7 +268,8 @@ impl Module {
             self.clear_operands(inst);
             self.relocate(inst, &operands);
         }
-        // Spare slots name their instruction, but are in no use-list.
+        // Spare slots make the next pushes cheap. They name their instruction, so that it can claim
+        // them, but are in no use-list.
         let spares = if is_last { 0 } else { slots.len().max(3) };
         let end = self.operands.links.len();
         for index in slots.len()..=slots.len() + spares {

@@ -58,7 +58,7 @@ impl ValueData {
 
     /// Whether it is neither dead nor an unused constant.
     #[inline]
-    fn counts(&self) -> bool {
+    fn is_live(&self) -> bool {
         let is_defined = matches!(self.origin, Origin::Result(_) | Origin::Param(_));
         is_defined | (self.first_use.is_some() & !matches!(self.origin, Origin::Dead))
     }
@@ -90,16 +90,13 @@ impl Module {
     /// The results that nothing uses, by their instructions, oldest first.
     #[inline]
     pub fn unused_results(&self) -> impl Iterator<Item = InstId> + '_ {
-        self.values.iter().filter_map(|(_, data)| {
-            // One test that nearly always fails is quicker than two that often pass.
-            let (is_result, is_used) = (
-                matches!(data.origin, Origin::Result(_)),
-                data.first_use.is_some(),
-            );
-            match (u8::from(is_result) > u8::from(is_used)).then_some(data.origin)? {
-                Origin::Result(inst) => Some(inst),
-                _ => None,
-            }
+        let unused = self
+            .values
+            .iter()
+            .filter(|(_, data)| data.first_use.is_none());
+        unused.filter_map(|(_, data)| match data.origin {
+            Origin::Result(inst) => Some(inst),
+            _ => None,
         })
     }
 
@@ -107,8 +104,8 @@ impl Module {
     pub fn mark_value_types(&self, is_marked: &mut SideTable<TypeId, bool>) {
         let marks = is_marked.first_mut(self.types.count());
         for (_, data) in self.values.iter() {
-            // Nearly every type has come up before.
-            if !marks[data.ty.index()] && data.counts() {
+            // The mark is tested first, because it is nearly always set already.
+            if !marks[data.ty.index()] && data.is_live() {
                 marks[data.ty.index()] = true;
             }
         }
@@ -118,7 +115,7 @@ impl Module {
     #[inline]
     pub fn values_of(&self, mut test: impl FnMut(TypeId) -> bool) -> impl Iterator<Item = ValueId> {
         self.values.iter().filter_map(move |(value, data)| {
-            let is_wanted = test(data.ty) && data.counts();
+            let is_wanted = test(data.ty) && data.is_live();
             is_wanted.then_some(value)
         })
     }

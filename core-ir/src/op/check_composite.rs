@@ -20,7 +20,7 @@ pub(super) fn select(app: &Application<'_>) -> Checked {
 }
 
 /// The type that the operands from `first` on select within `ty`.
-#[inline(always)]
+#[inline]
 fn descend(app: &Application<'_>, mut ty: TypeId, first: usize) -> Result<TypeId, TypeError> {
     let module = app.module;
     for (index, &value) in (first..).zip(app.operands.get(first..).unwrap_or_default()) {
@@ -30,14 +30,15 @@ fn descend(app: &Application<'_>, mut ty: TypeId, first: usize) -> Result<TypeId
             "an integer",
         )?;
         let expected = "an index into a composite, constant and in range for a struct";
-        // A struct has no member at the index that stands in for one that is not constant.
+        // An index that is not constant becomes one that no struct has, so only arrays, matrices
+        // and vectors accept it.
         let member = module.constant_u32(value).unwrap_or(u32::MAX);
         ty = (module.types.element(ty, member)).ok_or(TypeError::Operand { index, expected })?;
     }
     Ok(ty)
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn access(app: &Application<'_>) -> Checked {
     let base = app.operand(0)?;
     match app.module.types[base] {
@@ -63,7 +64,7 @@ pub(super) fn insert(app: &Application<'_>) -> Checked {
 pub(super) fn fills_vector(module: &Module, operands: &[ValueId], vector: Vector) -> bool {
     let (first, mut width, mut fits) = (TypeId::of(vector.scalar).index(), 0, true);
     for &operand in operands {
-        // The vectors of a scalar follow it.
+        // The ids of a scalar's vectors directly follow its own.
         let more = module.ty(operand).index().wrapping_sub(first);
         fits &= more < 4;
         width += more % 4 + 1;

@@ -44,7 +44,7 @@ macro_rules! ops {
             $(OpInfo::new($holder_name, $holder_effects, $holder_rule),)*
         ];
 
-        /// The column of the table that is read most.
+        /// The effects of each opcode, copied out of the table so that they lie in few cache lines.
         pub(super) static CORE_EFFECTS: [Effects; Opcode::Dialect as usize] =
             [$($value_effects,)* $($other_effects,)* $($holder_effects,)*];
 
@@ -102,7 +102,8 @@ macro_rules! ops {
             }
         }
 
-        // Unlike the derived one, this folds to one comparison when either side is a plain op.
+        // Unlike a derived `PartialEq`, this compiles to one comparison when either side is a
+        // constant op without an immediate.
         impl PartialEq for Op {
             #[inline]
             fn eq(&self, other: &Self) -> bool {

@@ -8,7 +8,7 @@ use crate::{InstId, Module, Op, ValueId};
 
 /// A set of scalar types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-// One bit for the id of each of those scalars, and of each vector of them.
+// A bit mask over type ids: one bit for each scalar of the set, and for each vector of one.
 pub struct Class(u64);
 
 impl Class {
@@ -324,7 +324,7 @@ impl<'a> Application<'a> {
         pointer.ok_or(TypeError::Operand { index, expected })
     }
 
-    #[inline(always)]
+    #[inline]
     fn check(&self) -> Checked {
         match self.op.info().rule {
             Rule::Custom(check) => check(self),
@@ -370,7 +370,7 @@ impl Module {
         known.map_or_else(|| self.infer_by_table(op, operands), Ok)
     }
 
-    /// The commonest inference, with its rule inlined and no error built.
+    /// The fast path of `infer` for `access`. It builds no error.
     fn infer_access(&mut self, operands: &[ValueId]) -> Option<TypeId> {
         let application = Application::new(self, Op::Access, operands, TypeId::VOID);
         match check_composite::access(&application).ok()? {
@@ -399,12 +399,13 @@ impl Module {
     ///
     /// What depends on the instruction's place is left to the validator: the operand of `ret`, the
     /// arguments of `loop`, `switch` and `fallthrough`, and whether a jump's target encloses it.
-    #[inline(always)]
+    #[inline]
     pub fn check(&self, inst: InstId) -> Result<(), TypeError> {
         let (op, operands, declared) = (self.op(inst), self.operands(inst), self.result_ty(inst));
         let result = self.result(inst).map(|_| declared);
         let apply = |op| Application::new(self, op, operands, declared);
-        // The commonest rules are called directly. Inlined, they build no verdict in memory.
+        // The commonest rules are called directly and not through the table, so that they are
+        // inlined and their results stay in registers.
         let fits = match op {
             Op::Load => self.is_declared(check_memory::load(&apply(Op::Load)), result),
             Op::Store => self.is_declared(check_memory::store(&apply(Op::Store)), result),
@@ -437,7 +438,7 @@ impl Module {
     }
 
     /// Whether a rule is met, and gives the type that the result has, if there is one.
-    #[inline(always)]
+    #[inline]
     fn is_declared(&self, verdict: Checked, declared: Option<TypeId>) -> bool {
         match (verdict, declared) {
             (Ok(ResultType::Known(TypeId::VOID)), _) => declared.is_none(),

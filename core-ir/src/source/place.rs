@@ -7,7 +7,7 @@ use orchil_core_type::{Name, SideTable, TypeId};
 use rustc_hash::FxHashSet;
 
 use super::{Culprit, SourceLocation};
-use crate::{BlockOwner, FunctionId, InstId, Module, ValueId, ValueKind};
+use crate::{FunctionId, InstId, Module, Op, ValueId, ValueKind};
 
 /// How many values are looked at in the search for a name or a line.
 const SEARCH_LIMIT: usize = 256;
@@ -136,20 +136,31 @@ impl Module {
 
     /// Declarations and parameters often have no line, so their first use stands in for them.
     fn place_of_value(&self, value: ValueId) -> Place {
+        let value = self.parameter_in_callee(value);
         let users = self.uses(value).map(|user| user.inst);
         let mut insts: Vec<InstId> = users.collect();
         insts.sort_unstable();
         insts.splice(..0, self.def(value));
         let location = insts.iter().find_map(|&inst| self.source_location(inst));
         let function = match self.kind(value) {
-            ValueKind::Param(block) => match self.owner(block) {
-                BlockOwner::Function(function) => Some(function),
-                BlockOwner::Construct(construct) => self.function_of(construct),
-                BlockOwner::Root => None,
-            },
+            ValueKind::Param(block) => self.function_of_block(block),
             _ => insts.iter().find_map(|&inst| self.function_of(inst)),
         };
         self.describe(location, function, self.nearest_name([value]))
+    }
+
+    /// Follows a parameter that is only passed on, as a wrapper passes its inputs to the shader.
+    fn parameter_in_callee(&self, value: ValueId) -> ValueId {
+        let passed_on = |&param: &ValueId| {
+            let is_param = matches!(self.kind(param), ValueKind::Param(_));
+            let user = self.single_use(param).filter(|_| is_param)?;
+            match self.op(user.inst) {
+                Op::Call(callee) => self.params(callee).get(user.index).copied(),
+                _ => None,
+            }
+        };
+        let chain = std::iter::successors(Some(value), passed_on);
+        chain.take(SEARCH_LIMIT).last().unwrap_or(value)
     }
 
     /// A function without a name or a line, such as one that a pass made, borrows its caller's.

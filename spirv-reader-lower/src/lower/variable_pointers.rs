@@ -15,9 +15,9 @@
 use std::cmp::Reverse;
 
 use orchil_core_ir::{
-    Atomic, AtomicOp, AttributeFlags, BlockOwner, Builder, Case, Cloner, Effects, FunctionId,
-    InstFlags, InstId, Module, Op, Opcode, Pointer, Position, Type, TypeId, Use, ValueId,
-    ValueKind,
+    Atomic, AtomicOp, AttributeFlags, Blame, BlockOwner, Builder, Case, Cloner, Effects,
+    FunctionId, InstFlags, InstId, Module, Op, Opcode, Pointer, Position, Type, TypeId, Use,
+    ValueId, ValueKind,
 };
 use orchil_core_transform::Error;
 
@@ -47,7 +47,7 @@ pub(super) fn lower(module: &mut Module) -> Result<(), Error> {
     let mut routes = Vec::new();
     for encode in module.find(is_encode) {
         if module.def_op(derivation(module, module.operand(encode, 0))?.root) == Some(Op::Var) {
-            resolve(module, encode, &mut routes)?;
+            resolve(module, encode, &mut routes).at(module, encode)?;
         }
     }
     // Encoding part of a decoded pointer adds routes to the part's type. Wholes have higher ids
@@ -97,7 +97,8 @@ fn derivation(module: &Module, pointer: ValueId) -> Result<Derivation, Error> {
     Err(Error::Limit {
         what: "the number of steps from a variable pointer to its variable",
         limit: MAX_DERIVATION as u64,
-    })
+    }
+    .at(module, pointer))
 }
 
 fn derives(module: &Module, inst: InstId) -> bool {
@@ -303,7 +304,9 @@ fn expand_uses(module: &mut Module, decode: InstId, routes: &mut Vec<Route>) -> 
             code: module.operand(decode, 0),
             path,
         };
-        expansion.run(module, &candidates, routes)?;
+        expansion
+            .run(module, &candidates, routes)
+            .at(module, user.inst)?;
         Error::check_growth(module)?;
     }
 

@@ -5,7 +5,7 @@ use spirv::{AddressingModel, Op};
 use super::extended::{self, InstructionSet};
 use super::ids::Meaning;
 use super::words::{FIRST_INSTRUCTION, Instruction, Offset};
-use super::{Parser, annotations, constants, refusals, types, variables};
+use super::{Parser, annotations, constants, lines, refusals, types, variables};
 use crate::error::{Error, ErrorKind, Result};
 
 /// Reads the declarations, and returns the offset at which they end.
@@ -55,13 +55,11 @@ fn declare(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Result<()> 
     match instruction.op {
         // Features are judged by their use: compilers declare many that a shader does not need.
         Op::Capability | Op::Extension => Ok(()),
-        Op::Source
-        | Op::SourceContinued
-        | Op::SourceExtension
-        | Op::String
+        Op::String | Op::Source | Op::SourceContinued | Op::Line | Op::NoLine => {
+            lines::read(p, instruction)
+        }
+        Op::SourceExtension
         | Op::ModuleProcessed
-        | Op::Line
-        | Op::NoLine
         | Op::Nop
         | Op::DecorationGroup
         | Op::TypeFunction => Ok(()),

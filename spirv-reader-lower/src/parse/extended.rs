@@ -6,7 +6,7 @@ use super::ids::Meaning;
 use super::instructions::read_value;
 use super::table::Form::Custom;
 use super::words::Instruction;
-use super::{Parser, amd, glsl};
+use super::{Parser, amd, glsl, lines};
 use crate::error::{Error, Result};
 
 /// A set of extended instructions.
@@ -16,7 +16,8 @@ pub(super) enum InstructionSet {
     AmdBallot,
     AmdGcn,
     AmdTrinary,
-    /// Debug information and other instructions that change no result.
+    DebugInfo,
+    /// Other instructions that change no result.
     NonSemantic,
 }
 
@@ -28,6 +29,7 @@ impl InstructionSet {
             "SPV_AMD_gcn_shader" => Self::AmdGcn,
             "SPV_AMD_shader_trinary_minmax" => Self::AmdTrinary,
             "DebugInfo" | "OpenCL.DebugInfo.100" => Self::NonSemantic,
+            _ if name.starts_with("NonSemantic.Shader.DebugInfo.") => Self::DebugInfo,
             _ if name.starts_with("NonSemantic.") => Self::NonSemantic,
             _ => return Err(Error::unsupported(format!("the instruction set {name:?}"))),
         })
@@ -39,6 +41,10 @@ pub(super) fn read(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Res
     let [ty, id, set] = instruction.take_ids()?;
     let form = match p.ids.meaning(set) {
         Meaning::InstructionSet(InstructionSet::NonSemantic) => return Ok(()),
+        Meaning::InstructionSet(InstructionSet::DebugInfo) => {
+            lines::read_debug_info(p, id, instruction);
+            return Ok(());
+        }
         Meaning::InstructionSet(InstructionSet::Glsl) => glsl::form(instruction)?,
         Meaning::InstructionSet(InstructionSet::AmdBallot) => Custom(amd::ballot),
         Meaning::InstructionSet(InstructionSet::AmdGcn) => Custom(amd::gcn),

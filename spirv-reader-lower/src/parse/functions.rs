@@ -14,7 +14,7 @@ use spirv::Op;
 use super::flow_graph::FlowGraph;
 use super::ids::Meaning;
 use super::words::{Id, Instruction, Offset};
-use super::{Parser, refusals, structure};
+use super::{Parser, lines, refusals, structure};
 use crate::error::{Error, ErrorKind, Result};
 
 /// A function of the SPIR-V module.
@@ -65,12 +65,12 @@ fn index_one(p: &mut Parser<'_>, mut instruction: Instruction<'_>) -> Result<Off
     let start = instruction.next();
     match instruction.op {
         Op::Function => {}
-        Op::Line | Op::NoLine | Op::Nop | Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
-            return Ok(start);
-        }
+        Op::Line | Op::NoLine => return lines::read(p, &mut instruction).map(|()| start),
+        Op::Nop | Op::ExtInst | Op::ExtInstWithForwardRefsKHR => return Ok(start),
         _ => return Err(Error::invalid("a declaration follows a function")),
     }
     let (return_type, id) = (instruction.id()?, instruction.id()?);
+    lines::note_function(p, id);
     let end = p
         .landmarks
         .note_function(p.words, &mut p.wide_integers, start)?;
@@ -107,6 +107,7 @@ pub(super) fn instantiate(p: &mut Parser<'_>, id: Id, signature: &[TypeId]) -> R
         .map(without_signature)
         .unwrap_or_default();
     let function = p.b.module.add_function(name, return_type);
+    lines::locate_function(p, id, function);
     for &ty in signature {
         p.b.module.add_param(function, ty);
     }
@@ -179,6 +180,7 @@ fn read_body(
     let body = p.b.module[function].body();
     p.scope.enter_function(p.b.module, body);
     p.move_to(body);
+    lines::change(p, None);
     let first_block = bind_parameters(p, function, content.start)?;
     graph.scan(p, first_block..content.end)?;
     if graph.blocks.is_empty() {

@@ -12,7 +12,7 @@ use super::table::Form::{
 use super::table::{CORE_ROWS, Row, quick_row, row};
 use super::words::{Instruction, Offset};
 use super::{
-    Parser, arithmetic, composite, memory, ray_tracing, refusals, subgroup, synchronization,
+    Parser, arithmetic, composite, lines, memory, ray_tracing, refusals, subgroup, synchronization,
 };
 use crate::dialect::CODE;
 use crate::error::Result;
@@ -22,6 +22,7 @@ use crate::limits::Limit;
 #[inline(never)]
 pub(super) fn read_run(p: &mut Parser<'_>, run: Range<Offset>) -> Result<()> {
     let (words, mut offset, rows) = (p.words, run.start, &*CORE_ROWS);
+    lines::start_run(p, &run);
     while offset < run.end {
         let mut instruction = words.instruction(offset)?;
         offset = instruction.next();

@@ -1,15 +1,16 @@
-//! Turns the word offset of an error into an opcode, an id and debug names.
+//! Turns the word offset of an error into an opcode, an id, debug names and a source line.
 
+use orchil_core_ir::{Place, Position};
 use spirv::Op;
 
-use super::Parser;
 use super::ids::Meaning;
-use super::words::{Id, Instruction};
-use crate::error::Error;
+use super::words::{FIRST_INSTRUCTION, Id, Instruction};
+use super::{Parser, lines};
+use crate::error::{Error, Location};
 
 impl Parser<'_> {
     #[cold]
-    pub(super) fn locate(&self, mut error: Error) -> Error {
+    pub(super) fn locate(&mut self, mut error: Error) -> Error {
         let Some(location) = error.location_mut() else {
             return error;
         };
@@ -21,7 +22,46 @@ impl Parser<'_> {
             location.id = subject.map(|id| id.0);
             location.name = subject.and_then(name);
         }
-        error
+        let place = self.place(location);
+        error.with_place(place)
+    }
+
+    /// What was being read. For a refused declaration that is its use, which says more.
+    fn place(&mut self, location: &Location) -> Place {
+        let line = self.lines.current;
+        lines::finish(self);
+        let module = &*self.b.module;
+        let function = match self.b.position {
+            Position::End(block) => module.function_of_block(block),
+            _ => None,
+        };
+        let mut place = function.map_or_else(Place::default, |it| module.place_of(it));
+        place.source = line.map(|it| module.source_line(it)).or(place.source);
+        let instruction = self.words.instruction(location.word_offset).ok();
+        place.function = (place.function.or_else(|| location.function.clone()))
+            .or_else(|| self.entry_point_name(instruction?));
+        place.value = location.name.clone().or_else(|| {
+            let instruction = instruction.filter(|_| location.function.is_some())?;
+            // Later operands may be literals, which would pass for ids.
+            let first = instruction.peek(if location.id.is_some() { 2 } else { 0 })?;
+            module.place_of(self.defined_value(Id(first)).ok()?).value
+        });
+        place
+    }
+
+    /// The name of the entry point that an instruction declares or describes.
+    fn entry_point_name(&self, blamed: Instruction<'_>) -> Option<String> {
+        let function = match blamed.op {
+            Op::EntryPoint => blamed.peek(1),
+            Op::ExecutionMode | Op::ExecutionModeId => blamed.peek(0),
+            _ => None,
+        }?;
+        let offsets = std::iter::successors(Some(FIRST_INSTRUCTION), |&it| self.words.step(it));
+        let mut declaration = offsets
+            .filter_map(|offset| self.words.instruction(offset).ok())
+            .find(|it| it.op == Op::EntryPoint && it.peek(1) == Some(function))?;
+        let [_model, _function] = declaration.take_ids().ok()?;
+        declaration.debug_name().ok()?.map(String::from)
     }
 
     /// The id that an instruction defines or describes.

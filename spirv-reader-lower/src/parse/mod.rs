@@ -21,6 +21,7 @@ mod image;
 mod instructions;
 mod joins;
 mod landmarks;
+mod lines;
 mod listed_outputs;
 mod locate;
 mod memory;
@@ -59,8 +60,18 @@ const WORDS_PER_INSTRUCTION: usize = 5;
 /// needs [`lower`](crate::lower) before a writer can take it.
 pub fn parse(bytes: &[u8]) -> Result<Module> {
     let words = Words::new(bytes)?;
-    let mut module = Module::with_capacity(words.end() as usize / WORDS_PER_INSTRUCTION);
-    let mut parser = Parser::new(&words, &mut module);
+    let module = Module::with_capacity(words.end() as usize / WORDS_PER_INSTRUCTION);
+    fill(module, &words)
+}
+
+/// Like [`parse`], in the memory of a module that is no longer needed.
+pub fn parse_reusing(bytes: &[u8], mut spare: Module) -> Result<Module> {
+    spare.clear();
+    fill(spare, &Words::new(bytes)?)
+}
+
+fn fill(mut module: Module, words: &Words<'_>) -> Result<Module> {
+    let mut parser = Parser::new(words, &mut module);
     parser.read().map_err(|error| parser.locate(error))?;
     constants::check_uses(&module)?;
     Ok(module)
@@ -81,6 +92,7 @@ struct Parser<'a> {
     scope: scope::Scope,
     landmarks: landmarks::Landmarks,
     wide_integers: landmarks::WideIntegers,
+    lines: lines::Lines,
     budget: Budget,
 }
 
@@ -101,6 +113,7 @@ impl<'a> Parser<'a> {
             scope: scope::Scope::new(root),
             landmarks: landmarks::Landmarks::default(),
             wide_integers: landmarks::WideIntegers::default(),
+            lines: lines::Lines::default(),
             budget: Budget::default(),
         }
     }
@@ -110,6 +123,7 @@ impl<'a> Parser<'a> {
         functions::index(self, first_function)?;
         let outputs = entry_points::declare(self)?;
         functions::read_reached(self)?;
+        lines::finish(self);
         qualifiers::pass_to_callers(self)?;
         listed_outputs::reach(self.b.module, &outputs);
         Ok(())

@@ -390,7 +390,8 @@ fn other_row(op: Op) -> Row {
 
         // The flow graph holds the first three.
         Op::Phi | Op::SelectionMerge | Op::LoopMerge => Row::Skipped,
-        Op::Line | Op::NoLine | Op::Nop | Op::AssumeTrueKHR => Row::Skipped,
+        Op::Nop | Op::AssumeTrueKHR => Row::Skipped,
+        Op::Line | Op::NoLine => Row::Other(super::lines::read),
         _ => Row::Refused,
     }
 }

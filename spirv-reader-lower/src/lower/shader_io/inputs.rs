@@ -48,7 +48,8 @@ fn interpolated_variables(module: &Module) -> Result<SideTable<ValueId, bool>, E
             return Err(Error::unsupported(
                 "interpolating an input that was passed as a pointer",
                 "inline the function, as `spirv-opt -O` does",
-            ));
+            )
+            .at(module, inst));
         }
         is_interpolated[root] = true;
     }

@@ -26,12 +26,13 @@ pub(super) fn lower(module: &mut Module, variables: &[ValueId]) -> Result<(), Er
 
     for &entry in &returning {
         let outputs = reached.of(entry);
-        if outputs.iter().any(|&variable| stays[variable]) {
+        if let Some(&shared) = outputs.iter().find(|&&variable| stays[variable]) {
             return Err(Error::unsupported(
                 "an output that a geometry, tessellation control or mesh shader shares with \
                  another kind of stage",
                 "choose one entry point before lowering",
-            ));
+            )
+            .at(module, shared));
         }
         if !outputs.is_empty() {
             wrap(module, entry, outputs)?;
