@@ -24,6 +24,7 @@ mod passes;
 mod runner;
 pub mod shader_io;
 pub mod text;
+mod uniformity;
 
 pub use error::Error;
 pub use passes::cleanup::*;
@@ -34,3 +35,4 @@ pub use passes::resources::*;
 pub use passes::support::*;
 pub use passes::variables::*;
 pub use runner::{Event, Runner, Validation};
+pub use uniformity::Uniformity;
