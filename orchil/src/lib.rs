@@ -28,29 +28,28 @@
 //! | `json` | Reflection as JSON |
 //! | `toml` | Options from the text of an options file |
 
+mod backends;
 mod entry_point;
 mod error;
-mod format;
 mod options;
 mod pipeline;
 pub mod reflection;
 mod shader;
 mod stage;
 mod warning;
-mod writers;
 
+pub use backends::{Format, HlslOptions, MslOptions, SETTINGS, SpirvOptions};
 pub use entry_point::EntryPoint;
 pub use error::Error;
-pub use format::Format;
 #[cfg(feature = "toml")]
 pub use options::TomlError;
-pub use options::{
-    HlslOptions, MslOptions, Options, SETTINGS, Setting, SettingError, SettingKind, SpirvOptions,
-};
+pub use options::{Options, Setting, SettingError, SettingKind};
 pub use pipeline::Output;
-pub use shader::Shader;
+pub use shader::{Lowering, Shader};
 pub use stage::short_stage_name;
 pub use warning::Warning;
+
+pub use orchil_core_backend::{self as backend, Backend};
 
 // The types of the lower crates that options, errors and runners hold.
 pub use orchil_core_ir::{
@@ -78,5 +77,5 @@ pub use orchil_spirv_writer_raise::{Error as SpirvError, Version as SpirvVersion
 
 /// Translates one entry point of a SPIR-V binary, or of Orchil's IR text.
 pub fn compile(bytes: &[u8], options: &Options) -> Result<Output, Error> {
-    pipeline::translate(&mut shader::read(bytes)?, options, &mut Runner::new())
+    pipeline::translate(shader::Parsed::read(bytes)?, options, &mut Runner::new())
 }

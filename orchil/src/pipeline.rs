@@ -1,14 +1,16 @@
 //! The steps from a shader that has been read to its translation.
 
+use orchil_core_backend::Request;
 use orchil_core_ir::{FunctionId, Module, Op, Stage, ValueId};
 use orchil_core_transform::shader_io::StageInterface;
-use orchil_core_transform::specialize::{self, Scope};
+use orchil_core_transform::specialize;
 use orchil_core_transform::{Runner, single_entry_point};
 
 use crate::entry_point::Entry;
 use crate::reflection::{Draft, Reflection};
+use crate::shader::Parsed;
 use crate::stage::has_neighbours;
-use crate::{ConstantValue, Error, Format, Options, Shader, Warning, writers};
+use crate::{ConstantValue, Error, Options, Shader, Warning};
 
 /// The result of a translation.
 #[derive(Clone, Debug)]
@@ -31,32 +33,42 @@ impl Output {
 }
 
 pub(crate) fn translate(
-    module: &mut Module,
+    mut shader: Parsed,
     options: &Options,
     runner: &mut Runner<'_>,
 ) -> Result<Output, Error> {
+    let backend = options.chosen_backend()?;
+    let module = &shader.module;
     let entry = Entry::pick(module, options)?;
     let mut warnings = unknown_constants(module, options);
     let mut draft = options.reflect.then(|| Draft::new(module, entry, options));
-    let function = lower(module, entry.function, options, runner)?;
+    let function = lower(&mut shader, entry.function, options, runner)?;
+    let module = &mut shader.module;
     if let Some(draft) = &mut draft {
         draft.note_core(module, function)?;
     }
-    let mut io = options.io.clone();
-    io.linked.extend(linked_stages(entry.stage, options)?);
-    let written = writers::write(module, options, io, runner)?;
 
-    warnings.extend(written.resources.iter().filter_map(Warning::if_displaced));
+    let mut request = Request::default();
+    request.entry_name.clone_from(&options.entry_name);
+    request.bindings.clone_from(&options.bindings);
+    request.io.clone_from(&options.io);
+    (request.io.linked).extend(linked_stages(entry.stage, options)?);
+    request.reflect = options.reflect;
+    let mut written = backend.run(module, request, runner)?;
+
+    let placements = written.resources.iter().map(|one| &one.placement);
+    warnings.extend(placements.filter_map(Warning::if_displaced));
+    warnings.extend(written.warnings.drain(..).map(Warning::Backend));
     Ok(Output {
-        reflection: draft.map(|draft| draft.finish(module, &written, options)),
-        code: written.code,
+        code: std::mem::take(&mut written.code),
+        reflection: draft.map(|draft| draft.finish(module, written, backend)),
         warnings,
     })
 }
 
 /// Leaves core IR that holds only what one entry point reaches, and gives that entry point.
 fn lower(
-    module: &mut Module,
+    Parsed { module, lower }: &mut Parsed,
     entry: FunctionId,
     options: &Options,
     runner: &mut Runner<'_>,
@@ -64,23 +76,15 @@ fn lower(
     runner.run(module, "single_entry_point", |module| {
         single_entry_point(module, entry)
     })?;
-    let mut constants = specialize::Options::new(options.constants.clone(), fixed(options.format));
+    let scope = options.chosen_backend()?.scope();
+    let mut constants = specialize::Options::new(options.constants.clone(), scope);
     constants.ignore_unknown = true;
     runner.run(module, "specialize", |module| {
         specialize::run(module, &constants)
     })?;
-    orchil_spirv_reader_lower::lower(module, runner)?;
+    lower(module, runner)?;
     // Lowering may have handed the entry point over to a wrapper.
     Ok(module.entry_points().next().unwrap_or(entry))
-}
-
-/// The specialization constants that a format cannot leave open.
-fn fixed(format: Format) -> Scope {
-    match format {
-        Format::Hlsl => Scope::All,
-        Format::Msl => Scope::ArrayLengths,
-        Format::Spirv | Format::Ir => Scope::Given,
-    }
 }
 
 /// The specialization constants of a module.
@@ -107,7 +111,7 @@ fn unknown_constants(module: &Module, options: &Options) -> Vec<Warning> {
 fn linked_stages(own: Stage, options: &Options) -> Result<Vec<StageInterface>, Error> {
     let mut interfaces: Vec<StageInterface> = Vec::new();
     for shader in options.link.iter().filter(|_| has_neighbours(own)) {
-        for Entry { function, stage } in Entry::all(shader.module()) {
+        for Entry { function, stage } in Entry::all(&shader.parsed().module) {
             if stage == own || !has_neighbours(stage) {
                 continue;
             }
@@ -130,7 +134,7 @@ fn interface_of(
     entry: FunctionId,
     options: &Options,
 ) -> Result<StageInterface, Error> {
-    let mut module = shader.module().clone();
-    let function = lower(&mut module, entry, options, &mut Runner::new())?;
-    Ok(StageInterface::of(&module, function)?)
+    let mut shader = shader.parsed().clone();
+    let function = lower(&mut shader, entry, options, &mut Runner::new())?;
+    Ok(StageInterface::of(&shader.module, function)?)
 }

@@ -7,14 +7,24 @@ use orchil_core_ir::Module;
 use orchil_spirv_reader_lower as reader;
 
 use crate::entry_point::entry_points;
-use crate::{EntryPoint, Error, Options, Output, Runner, pipeline};
+use crate::{EntryPoint, Error, Options, Output, Runner, TransformError, pipeline};
 
-/// A SPIR-V binary or IR text that has been read. Cloning it is cheap.
+/// The passes by which a reader takes the modules that it has parsed to core IR.
+pub type Lowering = fn(&mut Module, &mut Runner<'_>) -> Result<(), TransformError>;
+
+/// A module as its reader has parsed it. It is lowered once an entry point has been chosen.
+#[derive(Clone)]
+pub(crate) struct Parsed {
+    pub(crate) module: Module,
+    pub(crate) lower: Lowering,
+}
+
+/// A shader that has been read. Cloning it is cheap.
 ///
 /// Read a shader once to list its entry points, to translate several of them, or to
 /// [link](Options::link) it with another.
 #[derive(Clone)]
-pub struct Shader(Arc<Module>);
+pub struct Shader(Arc<Parsed>);
 
 impl fmt::Debug for Shader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -25,12 +35,22 @@ impl fmt::Debug for Shader {
 impl Shader {
     /// Reads a SPIR-V binary in either byte order, or Orchil's IR text.
     pub fn read(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self(Arc::new(read(bytes)?)))
+        Ok(Self(Arc::new(Parsed::read(bytes)?)))
+    }
+
+    /// A shader from a module of core IR. The module is validated when it is translated.
+    pub fn from_module(module: Module) -> Self {
+        Self::with_lowering(module, |_, _| Ok(()))
+    }
+
+    /// A shader from a module that another reader has parsed, and that `lower` takes to core IR.
+    pub fn with_lowering(module: Module, lower: Lowering) -> Self {
+        Self(Arc::new(Parsed { module, lower }))
     }
 
     /// The entry points, in the order of the input.
     pub fn entry_points(&self) -> Vec<EntryPoint> {
-        entry_points(&self.0)
+        entry_points(&self.0.module)
     }
 
     /// Translates one entry point. Clone the shader first to translate another.
@@ -41,19 +61,30 @@ impl Shader {
     /// Translates one entry point with a runner that can watch, or validate, every pass.
     pub fn compile_with(self, options: &Options, mut runner: Runner<'_>) -> Result<Output, Error> {
         // The module is copied only if another clone of the shader still needs it.
-        pipeline::translate(&mut Arc::unwrap_or_clone(self.0), options, &mut runner)
+        pipeline::translate(Arc::unwrap_or_clone(self.0), options, &mut runner)
     }
 
-    pub(crate) fn module(&self) -> &Module {
+    pub(crate) fn parsed(&self) -> &Parsed {
         &self.0
     }
 }
 
-pub(crate) fn read(bytes: &[u8]) -> Result<Module, Error> {
-    Ok(match ir_text(bytes) {
-        Some(text) => orchil_core_ir::parse(text, &[&reader::DIALECT])?,
-        None => reader::parse(bytes)?,
-    })
+impl From<Module> for Shader {
+    fn from(module: Module) -> Self {
+        Self::from_module(module)
+    }
+}
+
+impl Parsed {
+    pub(crate) fn read(bytes: &[u8]) -> Result<Self, Error> {
+        // IR text may show a module as the SPIR-V reader parses it, so it is lowered alike.
+        let module = match ir_text(bytes) {
+            Some(text) => orchil_core_ir::parse(text, &[&reader::DIALECT])?,
+            None => reader::parse(bytes)?,
+        };
+        let lower = reader::lower;
+        Ok(Self { module, lower })
+    }
 }
 
 /// The input as text, if it starts as IR text does: with `version` or a label, after any comments.

@@ -26,6 +26,8 @@ pub enum Warning {
     },
     /// The shader has no specialization constant with this id or name.
     UnknownConstant(ConstantSelector),
+    /// What the format's writer has to say.
+    Backend(orchil_core_backend::Warning),
 }
 
 impl Warning {
@@ -55,6 +57,7 @@ impl fmt::Display for Warning {
                 "{resource} would overlap `{}`, so it takes {class} slot {slot} in space {space}",
                 by.escape_debug(),
             ),
+            Self::Backend(warning) => warning.fmt(f),
             Self::UnknownConstant(key) => {
                 write!(f, "there is no specialization constant `{key}`")
             }

@@ -26,10 +26,16 @@ pub enum SlotClass {
     Texture,
     /// Every resource, where all share one numbering.
     Descriptor,
+    /// Uniform buffers, where they are bound as blocks.
+    UniformBlock,
+    /// Storage buffers, where they are bound as blocks.
+    StorageBlock,
+    /// Storage images, where they do not count as textures.
+    Image,
 }
 
 /// The first spelling of a class is the one that is printed.
-const CLASS_NAMES: [(SlotClass, &str); 8] = [
+const CLASS_NAMES: [(SlotClass, &str); 11] = [
     (SlotClass::ConstantBuffer, "b"),
     (SlotClass::ShaderResource, "t"),
     (SlotClass::UnorderedAccess, "u"),
@@ -38,6 +44,9 @@ const CLASS_NAMES: [(SlotClass, &str); 8] = [
     (SlotClass::Texture, "texture"),
     (SlotClass::Sampler, "sampler"),
     (SlotClass::Descriptor, "descriptor"),
+    (SlotClass::UniformBlock, "uniform_block"),
+    (SlotClass::StorageBlock, "storage_block"),
+    (SlotClass::Image, "image"),
 ];
 
 impl fmt::Display for SlotClass {

@@ -5,7 +5,8 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::{Options, Setting, SettingKind, values};
+use super::settings::keys;
+use super::{Options, SettingKind};
 use crate::Format;
 
 /// A mistake in an options file.
@@ -55,7 +56,13 @@ impl Options {
     /// # Ok::<(), orchil::TomlError>(())
     /// ```
     pub fn from_toml(text: &str, format: Option<Format>) -> Result<Self, TomlError> {
-        read(text, format).map_err(|Mistake { span, message }| {
+        Self::default().with_toml(text, format.map(Format::name))
+    }
+
+    /// Applies an options file on top of these options, as [`from_toml`](Self::from_toml) does to
+    /// the defaults. `format` is a name, so that it can be that of a backend from outside.
+    pub fn with_toml(self, text: &str, format: Option<&str>) -> Result<Self, TomlError> {
+        read(self, text, format).map_err(|Mistake { span, message }| {
             let before = text.bytes().take(span.start);
             let line = before.filter(|&byte| byte == b'\n').count() + 1;
             TomlError { line, message }
@@ -63,9 +70,8 @@ impl Options {
     }
 }
 
-fn read(text: &str, format: Option<Format>) -> Result<Options, Mistake> {
+fn read(mut options: Options, text: &str, format: Option<&str>) -> Result<Options, Mistake> {
     let file = DeTable::parse(text).map_err(|error| syntax_mistake(text, &error))?;
-    let mut options = Options::default();
     let mut tables = Vec::new();
     for (key, value) in file.get_ref() {
         match value.get_ref() {
@@ -73,14 +79,19 @@ fn read(text: &str, format: Option<Format>) -> Result<Options, Mistake> {
             _ => apply(&mut options, key, value)?,
         }
     }
-    options.format = format.unwrap_or(options.format);
+    if let Some(format) = format {
+        options.set("format", format).map_err(|error| Mistake {
+            span: 0..0,
+            message: error.to_string(),
+        })?;
+    }
 
     for (name, table) in tables {
-        let format = values::format(name.get_ref())
-            .map_err(|choices| Mistake::at(name, format!("unknown table `{name}`; {choices}")))?;
         // The other formats' tables are checked too, so that no mistake waits for another build.
-        let mut unused = Options::default();
-        let target = match format == options.format {
+        let mut unused = options.clone();
+        (unused.set_format(name.get_ref()))
+            .map_err(|choices| Mistake::at(name, format!("unknown table `{name}`; {choices}")))?;
+        let target = match name.get_ref() == options.format_name() {
             true => &mut options,
             false => &mut unused,
         };
@@ -112,7 +123,10 @@ fn syntax_mistake(text: &str, error: &toml::de::Error) -> Mistake {
 }
 
 fn apply(options: &mut Options, key: &Spanned<DeString>, value: &Value) -> Result<(), Mistake> {
-    let setting = Setting::find(key.get_ref()).map_err(|error| Mistake::at(key, error))?;
+    let setting = options.setting(key.get_ref()).ok_or_else(|| {
+        let choices = keys(&options.settings());
+        Mistake::at(key, format!("unknown key `{key}`; choose from {choices}"))
+    })?;
     let items = match (setting.kind, value.get_ref()) {
         (SettingKind::List(_), DeValue::Array(items)) => items,
         _ => std::slice::from_ref(value),

@@ -3,15 +3,18 @@
 #[cfg(feature = "toml")]
 mod from_toml;
 mod settings;
-mod values;
+mod shared;
 
 #[cfg(feature = "toml")]
 pub use from_toml::TomlError;
-pub use settings::{SETTINGS, Setting, SettingError, SettingKind};
+pub(crate) use settings::SettingList;
+pub use settings::{Setting, SettingError, SettingKind};
+pub(crate) use shared::SHARED_SETTINGS;
 
+use crate::backends::Backends;
 use crate::{
-    BindingOptions, ConstantValue, Format, HlslStageOptions, IoOptions, MslPlatform, MslVersion,
-    Shader, ShaderModel, SpirvVersion, Stage,
+    BindingOptions, ConstantValue, Format, HlslOptions, IoOptions, MslOptions, Shader,
+    SpirvOptions, Stage,
 };
 
 /// How to translate a shader. An option that does not concern the format or the stage has no
@@ -46,42 +49,6 @@ pub struct Options {
     pub spirv: SpirvOptions,
     /// Whether to fill [`Output::reflection`](crate::Output::reflection).
     pub reflect: bool,
-}
-
-/// The options of [`Format::Hlsl`].
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct HlslOptions {
-    /// The shader model that the output is compiled for.
-    pub shader_model: ShaderModel,
-    /// Binds read-only storage buffers as UAVs (`u`), like those that are written.
-    pub storage_buffers_as_uav: bool,
-    /// Binds read-only storage images as SRVs (`t`).
-    pub read_only_images_as_srv: bool,
-    /// Vertex semantics, base indices and tessellation modes.
-    pub stage: HlslStageOptions,
-}
-
-/// The options of [`Format::Msl`].
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct MslOptions {
-    /// The language version. A feature that it lacks is an error.
-    pub version: MslVersion,
-    /// The operating system.
-    pub platform: MslPlatform,
-    /// Reads input attachment N from colour attachment N, and not from a texture.
-    pub framebuffer_fetch: bool,
-    /// How many slots an array of resources without a length takes. Without this it is an error.
-    pub unbounded_array_length: Option<u32>,
-}
-
-/// The options of [`Format::Spirv`].
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct SpirvOptions {
-    /// The version to write. Without one, the lowest that has all that the shader uses.
-    pub version: Option<SpirvVersion>,
-    /// Inputs and outputs of 16 bits get 32, for devices without `storageInputOutput16`.
-    pub widen_16_bit_io: bool,
+    /// What only the other formats have: see [`Options::use_backend`].
+    pub(crate) backends: Backends,
 }

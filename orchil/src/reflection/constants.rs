@@ -5,7 +5,6 @@ use orchil_core_ir::{Extent, Module, Scalar, ValueId};
 use orchil_core_transform::specialize::{self, Literal};
 
 use super::Constant;
-use crate::writers::Details;
 use crate::{Error, Options};
 
 /// A constant of the input, with the value that it takes if it is fixed.
@@ -36,10 +35,10 @@ pub(super) fn declared(module: &Module, options: &Options) -> Vec<Pending> {
 }
 
 impl Pending {
-    /// The description, given the module as it has been written.
-    pub(super) fn settle(self, module: &Module, details: &Details) -> Constant {
-        let is_fixed = match (details, self.constant.id) {
-            (Details::Msl(report), Some(id)) => !report.function_constants.contains(&id),
+    /// The description, given the module as it has been written and the ids that stay open.
+    pub(super) fn settle(self, module: &Module, open: Option<&[u32]>) -> Constant {
+        let is_fixed = match (open, self.constant.id) {
+            (Some(open), Some(id)) => !open.contains(&id),
             _ => module.def(self.variable).is_none(),
         };
         Constant {

@@ -7,8 +7,9 @@ use orchil_core_ir::{
 use orchil_core_transform::bindings::{self, Origin, Placement, SlotClass};
 
 use super::structs::StructTable;
-use super::{Access, ImageDimension, ImageShape, Resource, ResourceKind, Slot, SlotKind, Source};
-use crate::Format;
+use super::{
+    Access, Details, ImageDimension, ImageShape, Resource, ResourceKind, Slot, SlotKind, Source,
+};
 
 /// A resource that the entry point uses, before any writer has seen it.
 pub(super) struct Declared {
@@ -61,20 +62,26 @@ impl Declared {
             displaced_by: None,
             layout: structs.add(module, innermost),
             image: image.map(shape),
+            details: Details::new(),
         }
     }
 }
 
-pub(super) fn slot(placement: &Placement, format: Format) -> Slot {
+/// `classes` are all that the format has.
+pub(super) fn slot(placement: &Placement, classes: &[SlotClass]) -> Slot {
     Slot {
-        class: match (placement.class, format) {
-            (SlotClass::ConstantBuffer, _) => SlotKind::B,
-            (SlotClass::ShaderResource, _) => SlotKind::T,
-            (SlotClass::UnorderedAccess, _) => SlotKind::U,
-            (SlotClass::Sampler, Format::Hlsl) => SlotKind::S,
-            (SlotClass::Sampler, _) => SlotKind::Sampler,
-            (SlotClass::Buffer, _) => SlotKind::Buffer,
-            (SlotClass::Texture, _) => SlotKind::Texture,
+        class: match placement.class {
+            SlotClass::ConstantBuffer => SlotKind::B,
+            SlotClass::ShaderResource => SlotKind::T,
+            SlotClass::UnorderedAccess => SlotKind::U,
+            // Where the other classes are letters, so is this one.
+            SlotClass::Sampler if classes.contains(&SlotClass::ShaderResource) => SlotKind::S,
+            SlotClass::Sampler => SlotKind::Sampler,
+            SlotClass::Buffer => SlotKind::Buffer,
+            SlotClass::Texture => SlotKind::Texture,
+            SlotClass::UniformBlock => SlotKind::UniformBlock,
+            SlotClass::StorageBlock => SlotKind::StorageBlock,
+            SlotClass::Image => SlotKind::Image,
             _ => SlotKind::Descriptor,
         },
         space: placement.place.set,

@@ -6,7 +6,6 @@
 mod constants;
 mod declared;
 mod draft;
-mod hlsl;
 #[cfg(feature = "json")]
 pub(crate) mod json;
 mod names;
@@ -14,6 +13,7 @@ mod resources;
 mod structs;
 
 pub(crate) use draft::Draft;
+pub use orchil_core_backend::{Detail, Details};
 pub use resources::{
     Access, ImageDimension, ImageShape, Resource, ResourceKind, Slot, SlotKind, Source,
 };
@@ -43,6 +43,9 @@ records! {
         pub version: u32,
         /// The language of the output.
         pub format: Format,
+        /// The name of the backend, which tells the formats from outside apart.
+        #[cfg_attr(feature = "json", serde(default))]
+        pub backend: String,
         /// The entry point that was translated.
         pub entry_point: EntryPoint,
         /// Its name in the output.
@@ -67,6 +70,9 @@ records! {
         pub hlsl: Option<Hlsl>,
         /// How to compile the output, if it is MSL.
         pub msl: Option<Msl>,
+        /// What another format has to say. Its page in the manual lists the keys.
+        #[cfg_attr(feature = "json", serde(default))]
+        pub details: Details,
     }
 
     /// A builtin, or what lies at one location: a matrix or an array gives several of these.
@@ -84,6 +90,8 @@ records! {
         pub ty: Option<String>,
         /// Its semantic in HLSL, if the signature has one for it.
         pub semantic: Option<String>,
+        /// Its name in the output, in a format whose host looks it up by name.
+        pub output_name: Option<String>,
     }
 
     /// A specialization constant.

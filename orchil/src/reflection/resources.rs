@@ -1,6 +1,6 @@
 //! Resources: what each is, where it was, and where it is now.
 
-use super::records;
+use super::{Details, records};
 use crate::Binding;
 
 records! {
@@ -30,6 +30,9 @@ records! {
         pub layout: Option<usize>,
         /// For an image, its shape.
         pub image: Option<ImageShape>,
+        /// What only this format says of it. The format's page in the manual lists the keys.
+        #[cfg_attr(feature = "json", serde(default))]
+        pub details: Details,
     }
 
     /// What a resource is.
@@ -106,12 +109,18 @@ records! {
         S,
         /// Metal's buffer slots.
         Buffer,
-        /// Metal's texture slots.
+        /// Metal's texture slots, or OpenGL's texture units.
         Texture,
         /// Metal's sampler slots.
         Sampler,
         /// The bindings of a Vulkan descriptor set.
         Descriptor,
+        /// OpenGL's binding points for uniform blocks.
+        UniformBlock,
+        /// OpenGL's binding points for storage blocks.
+        StorageBlock,
+        /// OpenGL's image units.
+        Image,
     }
 
     /// The shape of an image.

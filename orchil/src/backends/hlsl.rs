@@ -1,0 +1,143 @@
+//! HLSL as a backend.
+
+use orchil_core_backend::values::{Parsed, halves, named, number, one_of, switch};
+use orchil_core_backend::{Backend, Request, Setting, Varying, Written, settings};
+use orchil_core_ir::Module;
+use orchil_hlsl_writer_raise as hlsl;
+
+use crate::reflection::Hlsl;
+use crate::{HlslStageOptions, Primitive, Runner, ShaderModel, SlotClass, Spacing, Stage, Winding};
+
+/// The options of [`Format::Hlsl`](crate::Format::Hlsl).
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct HlslOptions {
+    /// The shader model that the output is compiled for.
+    pub shader_model: ShaderModel,
+    /// Binds read-only storage buffers as UAVs (`u`), like those that are written.
+    pub storage_buffers_as_uav: bool,
+    /// Binds read-only storage images as SRVs (`t`).
+    pub read_only_images_as_srv: bool,
+    /// Vertex semantics, base indices and tessellation modes.
+    pub stage: HlslStageOptions,
+}
+
+impl Backend for HlslOptions {
+    type Error = hlsl::Error;
+    const NAME: &str = "hlsl";
+    const EXTENSIONS: &[&str] = &["hlsl"];
+    const SLOT_CLASSES: &[SlotClass] = &[
+        SlotClass::ConstantBuffer,
+        SlotClass::ShaderResource,
+        SlotClass::UnorderedAccess,
+        SlotClass::Sampler,
+    ];
+    const SETTINGS: &[Setting<Self>] = settings! { |o, text|
+        "HLSL" {
+            /// 5.0, 5.1, or 6.0 to 6.8 (the default)
+            "shader-model": Value("MODEL") => o.shader_model = named(text)?;
+            /// Bind read-only storage buffers as UAVs (u), not SRVs (t)
+            "storage-buffers-as-uav": Switch => o.storage_buffers_as_uav = switch(text)?;
+            /// Bind read-only storage images as SRVs (t), not UAVs (u)
+            "read-only-images-as-srv": Switch => o.read_only_images_as_srv = switch(text)?;
+            /// The semantic of a vertex input, in place of TEXCOORD<LOCATION>
+            "vertex-semantic": List("LOCATION=SEMANTIC")
+                => o.stage.vertex_semantics.extend([semantic(text)?]);
+            /// Add the draw's base vertex and base instance to the indices, as Vulkan does
+            "add-base-indices": Switch => o.stage.add_base_indices = switch(text)?;
+        }
+        "HLSL tessellation" {
+            /// triangles, quads or isolines
+            "tess-domain": Value("DOMAIN")
+                => o.stage.domain = Some(one_of(text, DOMAINS, Primitive::name)?);
+            /// equal, fractional_even or fractional_odd
+            "tess-spacing": Value("SPACING")
+                => o.stage.spacing = Some(one_of(text, Spacing::ALL, Spacing::name)?);
+            /// clockwise or counter_clockwise
+            "tess-winding": Value("WINDING")
+                => o.stage.winding = Some(one_of(text, Winding::ALL, Winding::name)?);
+            /// The tessellator makes points
+            "tess-point-mode": Switch => o.stage.point_mode = switch(text)?;
+            /// The control points that a hull shader takes; by default as many as it outputs
+            "input-patch-size": Value("N") => o.stage.input_patch_size = Some(number(text)?);
+            /// The control points that a domain shader takes
+            "output-patch-size": Value("N") => o.stage.output_patch_size = Some(number(text)?);
+        }
+    };
+
+    fn write(
+        &self,
+        module: &mut Module,
+        request: Request,
+        runner: &mut Runner<'_>,
+    ) -> Result<Written, hlsl::Error> {
+        let mut options = hlsl::Options::default();
+        options.entry_name = request.entry_name;
+        options.bindings = request.bindings;
+        options.io = request.io;
+        options.shader_model = self.shader_model;
+        options.storage_buffers_as_uav = self.storage_buffers_as_uav;
+        options.read_only_images_as_srv = self.read_only_images_as_srv;
+        options.stage.clone_from(&self.stage);
+        let output = hlsl::write(module, &options, runner)?;
+
+        let mut written = Written::new(output.text);
+        if request.reflect
+            && let Some(entry) = module.entry_points().last()
+            && let Some(stage) = module[entry].stage()
+        {
+            let signature = hlsl::signature(module, &options, &output.names);
+            written.varyings = signature.into_iter().map(varying).collect();
+            let name = output.names.function(entry);
+            let compilation = compilation(&output.report, self.shader_model, stage, name);
+            written.typed_details = Some(Box::new(compilation));
+        }
+        Ok(written
+            .with_names(output.names)
+            .with_resources(output.report.resources))
+    }
+}
+
+const DOMAINS: &[Primitive] = &[Primitive::Triangles, Primitive::Quads, Primitive::Isolines];
+
+/// `LOCATION=SEMANTIC`, as an entry of a map.
+fn semantic(text: &str) -> Parsed<(u32, String)> {
+    let (location, semantic) = halves(text, '=')?;
+    Ok((number(location)?, semantic.trim().to_owned()))
+}
+
+fn varying(element: hlsl::SignatureElement) -> Varying {
+    let mut varying = Varying::new(element.direction, element.location, element.builtin);
+    varying.semantic = Some(element.semantic);
+    varying
+}
+
+/// The stages that HLSL has a profile for. The others are functions of a library.
+const PROFILES: [(Stage, &str); 8] = [
+    (Stage::Vertex, "vs"),
+    (Stage::TessControl, "hs"),
+    (Stage::TessEvaluation, "ds"),
+    (Stage::Geometry, "gs"),
+    (Stage::Fragment, "ps"),
+    (Stage::Compute, "cs"),
+    (Stage::Task, "as"),
+    (Stage::Mesh, "ms"),
+];
+
+fn compilation(report: &hlsl::Report, model: ShaderModel, stage: Stage, entry_name: &str) -> Hlsl {
+    let prefix = PROFILES.iter().find(|(one, _)| *one == stage);
+    let prefix = prefix.map_or("lib", |(_, prefix)| prefix);
+    let profile = format!("{prefix}_{}_{}", model.major(), model.minor());
+    let mut flags = vec!["-T", &profile];
+    if !stage.is_ray_tracing() {
+        flags.extend(["-E", entry_name]);
+    }
+    if report.uses_16_bit_types {
+        flags.push("-enable-16bit-types");
+    }
+    Hlsl {
+        lowest_shader_model: report.lowest_shader_model,
+        dxc_flags: flags.into_iter().map(String::from).collect(),
+        profile,
+    }
+}

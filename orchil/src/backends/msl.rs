@@ -1,0 +1,75 @@
+//! MSL as a backend.
+
+use orchil_core_backend::values::{named, number, switch};
+use orchil_core_backend::{Backend, Request, Setting, Written, settings};
+use orchil_core_ir::Module;
+use orchil_core_transform::specialize::Scope;
+use orchil_msl_writer_raise as msl;
+
+use crate::reflection::Msl;
+use crate::{MslPlatform, MslVersion, Runner, SlotClass};
+
+/// The options of [`Format::Msl`](crate::Format::Msl).
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct MslOptions {
+    /// The language version. A feature that it lacks is an error.
+    pub version: MslVersion,
+    /// The operating system.
+    pub platform: MslPlatform,
+    /// Reads input attachment N from colour attachment N, and not from a texture.
+    pub framebuffer_fetch: bool,
+    /// How many slots an array of resources without a length takes. Without this it is an error.
+    pub unbounded_array_length: Option<u32>,
+}
+
+impl Backend for MslOptions {
+    type Error = msl::Error;
+    const NAME: &str = "msl";
+    const EXTENSIONS: &[&str] = &["metal", "msl"];
+    const SLOT_CLASSES: &[SlotClass] = &[SlotClass::Buffer, SlotClass::Texture, SlotClass::Sampler];
+    const SETTINGS: &[Setting<Self>] = settings! { |o, text|
+        "MSL" {
+            /// 2.1 to 2.4, or 3.0 to 3.2; by default 3.1
+            "msl-version": Value("VERSION") => o.version = named(text)?;
+            /// macos (the default) or ios
+            "msl-platform": Value("PLATFORM") => o.platform = named(text)?;
+            /// Read input attachment N from colour attachment N, not from a texture
+            "framebuffer-fetch": Switch => o.framebuffer_fetch = switch(text)?;
+            /// How many slots an array of resources without a length takes
+            "unbounded-array-length": Value("N") => o.unbounded_array_length = Some(number(text)?);
+        }
+    };
+
+    fn specialization(&self) -> Scope {
+        Scope::ArrayLengths
+    }
+
+    fn write(
+        &self,
+        module: &mut Module,
+        request: Request,
+        runner: &mut Runner<'_>,
+    ) -> Result<Written, msl::Error> {
+        let mut options = msl::Options::default();
+        options.entry_name = request.entry_name;
+        options.bindings = request.bindings;
+        options.io = request.io;
+        options.target.version = self.version;
+        options.target.platform = self.platform;
+        options.framebuffer_fetch = self.framebuffer_fetch;
+        options.unbounded_array_length = self.unbounded_array_length;
+        let output = msl::write(module, &options, runner)?;
+
+        let report = output.report;
+        let mut written = Written::new(output.text)
+            .with_names(output.names)
+            .with_resources(report.resources);
+        written.open_constants = Some(report.function_constants);
+        if request.reflect {
+            let lowest_version = report.lowest_version;
+            written.typed_details = Some(Box::new(Msl { lowest_version }));
+        }
+        Ok(written)
+    }
+}

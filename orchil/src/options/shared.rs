@@ -1,0 +1,117 @@
+//! The settings that mean the same for every format.
+
+use std::collections::BTreeSet;
+
+use orchil_core_backend::values::{Parsed, binding, choice, halves, named, number, place, switch};
+use orchil_core_backend::{Setting, settings};
+use orchil_core_transform::bindings::{Mapping, Scheme, Shift};
+
+use crate::stage::STAGE_NAMES;
+use crate::{DepthRange, Options, Stage};
+
+const PLACE: &str = "SET,BINDING";
+
+pub(crate) const SHARED_SETTINGS: &[Setting<Options>] = settings! { |o, text|
+    "Translation" {
+        /// The output's language, unless its extension tells
+        "format": Value("FORMAT") => o.set_format(text)?;
+        /// Pick the entry point by name
+        "entry": Value("NAME") => o.entry = Some(text.to_owned());
+        /// Pick it by stage: vert frag comp geom tesc tese task mesh rgen rint rahit rchit rmiss rcall
+        "stage": Value("STAGE") => o.stage = Some(stage(text)?);
+        /// The entry point's name in the output
+        "entry-name": Value("NAME") => o.entry_name = Some(text.to_owned());
+        /// Give a specialization constant a value, by id or name
+        "constant": List("ID=VALUE") => o.constants.push(named(text)?);
+    }
+    "Bindings" {
+        /// Place one resource. Classes: b t u s (HLSL), buffer texture sampler (MSL), descriptor (SPIR-V)
+        "bind": List("SET,BINDING=[CLASS:][SPACE,]SLOT")
+            => o.bindings.mappings.push(mapping(text)?);
+        /// Add N to the slots of a class, in one set or in all
+        "shift": List("[SET,]CLASS=N") => o.bindings.shifts.push(shift(text)?);
+        /// keep (slot = binding, space = set) or pack (densely; the default for MSL)
+        "bindings": Value("SCHEME") => o.bindings.scheme = Some(scheme(text)?);
+        /// Where the buffer for push constants goes
+        "push-constant-binding": Value(PLACE) => o.bindings.push_constants = Some(place(text)?);
+        /// Where the buffer for the workgroup count goes
+        "num-workgroups-binding": Value(PLACE) => o.bindings.workgroup_count = Some(place(text)?);
+        /// Where the buffer for base vertex, base instance and draw index goes
+        "draw-parameters-binding": Value(PLACE) => o.bindings.draw_parameters = Some(place(text)?);
+        /// Where the buffer for the sizes of storage buffers goes
+        "buffer-sizes-binding": Value(PLACE) => o.bindings.buffer_sizes = Some(place(text)?);
+        /// Where the buffer for a ray tracing shader's record goes
+        "shader-record-binding": Value(PLACE) => o.bindings.shader_record = Some(place(text)?);
+    }
+    "Inputs and outputs" {
+        /// Negate the position's y in the last stage before the rasteriser
+        "flip-y": Switch => o.io.flip_y = switch(text)?;
+        /// Map clip-space depth from [-w, w] to [0, w]
+        "remap-depth": Switch => o.io.remap_depth = switch(text)?;
+        /// Output a point size of 1 from a vertex shader that writes none
+        "point-size": Switch => o.io.point_size = switch(text)?;
+        /// AND a fragment shader's sample mask with this one
+        "fixed-sample-mask": Value("MASK") => o.io.fixed_sample_mask = number(text)?;
+        /// Clamp the depth that a fragment shader writes
+        "depth-clamp": Value("MIN,MAX") => o.io.depth_clamp = Some(depth_range(text)?);
+        /// Declare a position input in a fragment shader that reads none
+        "add-position-input": Switch => o.io.add_position_input = switch(text)?;
+        /// Pass only these locations on to the next stage
+        "keep-locations": Value("N,N,...") => o.io.kept_locations = Some(numbers(text)?);
+    }
+};
+
+fn stage(text: &str) -> Parsed<Stage> {
+    choice(text, STAGE_NAMES)
+}
+
+fn scheme(text: &str) -> Parsed<Scheme> {
+    choice(text, [(Scheme::Keep, "keep"), (Scheme::Pack, "pack")])
+}
+
+fn numbers(text: &str) -> Parsed<BTreeSet<u32>> {
+    text.trim().split_terminator(',').map(number).collect()
+}
+
+/// `SET,BINDING=[CLASS:][SPACE,]SLOT`
+fn mapping(text: &str) -> Parsed<Mapping> {
+    let (from, to) = halves(text, '=')?;
+    let (class, to) = match to.split_once(':') {
+        Some((class, to)) => (Some(named(class)?), to),
+        None => (None, to),
+    };
+    Ok(Mapping {
+        from: binding(from)?,
+        class,
+        to: place(to)?,
+    })
+}
+
+/// `[SET,]CLASS=N`
+fn shift(text: &str) -> Parsed<Shift> {
+    let (subject, amount) = halves(text, '=')?;
+    let (set, class) = match subject.split_once(',') {
+        Some((set, class)) => (Some(number(set)?), class),
+        None => (None, subject),
+    };
+    Ok(Shift {
+        set,
+        class: named(class)?,
+        amount: number(amount)?,
+    })
+}
+
+/// `MIN,MAX`
+fn depth_range(text: &str) -> Parsed<DepthRange> {
+    let depth = |text: &str| {
+        let parsed = text.trim().parse::<f32>().ok();
+        let finite = parsed.filter(|depth| depth.is_finite());
+        finite.ok_or_else(|| format!("`{text}` is not a number"))
+    };
+    let (min, max) = halves(text, ',')?;
+    let (min, max) = (depth(min)?, depth(max)?);
+    match min <= max {
+        true => Ok(DepthRange { min, max }),
+        false => Err("the least depth comes first".to_owned()),
+    }
+}
