@@ -135,7 +135,7 @@ impl Structurer<'_, '_> {
 }
 
 /// A switch that has only a default case, and that case's block.
-fn run_once(b: &mut Builder<'_>) -> (InstId, BlockId) {
+pub(super) fn run_once(b: &mut Builder<'_>) -> (InstId, BlockId) {
     let selector = b.value(0u32);
     let switch = b.effect(Ir::Switch, &[selector]);
     let default = Case {

@@ -1,6 +1,7 @@
 //! The SPIR-V reader on inputs that a file test cannot hold: damaged, huge or generated ones.
 
 mod bytes;
+mod else_if;
 mod emulation;
 mod limits;
 mod random_flow;

@@ -6,13 +6,15 @@
 //!
 //! The work that remains lies on an explicit stack, so nesting costs no recursion.
 
+mod else_if;
+
 use orchil_core_ir::{BlockId, InstFlags, InstId, LoopBlocks, Op as Ir, Position, TypeId, ValueId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::{Op, SelectionControl};
 
 use super::flow_graph::{FlowGraph, Header, Node};
-use super::words::Instruction;
+use super::words::{Instruction, Offset};
 use super::{Parser, Values, instructions, refusals};
 use crate::error::{Error, Result};
 use crate::limits::Limit;
@@ -78,10 +80,19 @@ pub(super) struct Structurer<'s, 'a> {
     pub fallthroughs: FxHashMap<InstId, Vec<InstId>>,
     is_read: &'s mut [bool],
     depth: usize,
+    deepest: usize,
+    /// The terminator that is being read.
+    terminator: Offset,
+    /// The first one that nests past the limit, unless flattening else-if chains helps.
+    too_deep: Option<Offset>,
 }
+
+/// How deeply a function may nest before its else-if chains are flattened.
+const MAX_UNFLATTENED_NESTING: usize = 16_384;
 
 /// Reads the blocks of a function at the builder's position.
 pub(super) fn read(p: &mut Parser<'_>, graph: &FlowGraph) -> Result<()> {
+    let body = p.scope.body;
     let mut structurer = Structurer {
         p,
         graph,
@@ -90,6 +101,9 @@ pub(super) fn read(p: &mut Parser<'_>, graph: &FlowGraph) -> Result<()> {
         fallthroughs: FxHashMap::default(),
         is_read: &mut graph.per_node(false),
         depth: 0,
+        deepest: 0,
+        terminator: graph[Node::ENTRY].terminator,
+        too_deep: None,
     };
     let mut next = Some(Arrival {
         node: Node::ENTRY,
@@ -98,15 +112,22 @@ pub(super) fn read(p: &mut Parser<'_>, graph: &FlowGraph) -> Result<()> {
     loop {
         while let Some(arrival) = next {
             let terminator = graph[arrival.node].terminator;
+            structurer.terminator = terminator;
             next = structurer
                 .read_node(&arrival)
                 .map_err(|error| error.at_offset(terminator))?;
         }
         match structurer.steps.pop() {
             Some(step) => next = structurer.take(step)?,
-            None => return Ok(()),
+            None => break,
         }
     }
+    if structurer.deepest >= else_if::SHORTEST_FLATTENED {
+        let p = &mut *structurer.p;
+        let depth = else_if::flatten(p.b.module, body, &mut p.budget)?;
+        structurer.check_nesting(depth)?;
+    }
+    Ok(())
 }
 
 impl Structurer<'_, '_> {
@@ -232,10 +253,26 @@ impl Structurer<'_, '_> {
         None
     }
 
+    fn note_nesting(&mut self, depth: usize) -> Result<()> {
+        self.deepest = self.deepest.max(depth);
+        if depth > Limit::Nesting.maximum() {
+            self.too_deep.get_or_insert(self.terminator);
+        }
+        match depth > MAX_UNFLATTENED_NESTING {
+            true => self.check_nesting(depth),
+            false => Ok(()),
+        }
+    }
+
+    fn check_nesting(&self, depth: usize) -> Result<()> {
+        let offset = self.too_deep.unwrap_or(self.terminator);
+        (Limit::Nesting.check(depth)).map_err(|error| error.at_offset(offset))
+    }
+
     /// Notes that a construct has begun, and that control goes on at `follow` after it.
     pub(super) fn open(&mut self, construct: InstId, follow: Option<Node>) -> Result<()> {
         self.depth += 1;
-        Limit::Nesting.check(self.depth)?;
+        self.note_nesting(self.depth)?;
         let mut shadowed = None;
         if let Some(follow) = follow {
             for &ty in &self.phi_types(follow)? {
@@ -324,7 +361,8 @@ impl Structurer<'_, '_> {
 
     /// Passes on whether a header asks for its construct to be flattened or unrolled.
     pub(super) fn hint(&mut self, construct: InstId, header: Node) {
-        // A loop's two hints have the same bits as a selection's.
+        // A loop's two hints have the same bits as a selection's. Its others, like branch weights and
+        // function controls, only advise an optimiser or promise something.
         let control = SelectionControl::from_bits_truncate(self.graph[header].control);
         let flags = match control {
             SelectionControl::FLATTEN => InstFlags::FLATTEN,
@@ -423,7 +461,7 @@ impl Structurer<'_, '_> {
 
     /// An `if` that only jumps to a target, when the condition equals `taken`.
     fn jump_if(&mut self, condition: ValueId, taken: bool, from: Node, to: Node) -> Result<()> {
-        Limit::Nesting.check(self.depth + 1)?;
+        self.note_nesting(self.depth + 1)?;
         let blocks = self.p.b.branch(condition);
         let (jumping, staying) = match taken {
             true => (blocks.if_true, blocks.if_false),
