@@ -57,8 +57,27 @@ impl Printer<'_> {
                 let parts = [self.id(scalar); 4];
                 self.emit(inst, Spv::CompositeConstruct, &parts[..ty.width().into()]);
             }
+            _ if self.is_at_module_scope && ty.width() > 1 => self.specialized_vector(inst),
             _ => self.direct(inst, Spv::CompositeConstruct),
         }
+    }
+
+    /// A constant vector takes one scalar for each component, and no smaller vectors.
+    fn specialized_vector(&mut self, inst: InstId) {
+        let mut components = Words::new();
+        for &part in self.module.operands(inst) {
+            let id = self.id(part);
+            match self.module.ty(part).lanes().filter(|lanes| lanes.width > 1) {
+                Some(lanes) => {
+                    let ty = self.type_id(TypeId::of(lanes.scalar));
+                    components.extend((0..lanes.width.into()).map(|index: Word| {
+                        self.temporary(Spv::CompositeExtract, ty, &[id, index])
+                    }));
+                }
+                None => components.push(id),
+            }
+        }
+        self.emit(inst, Spv::CompositeConstruct, &components);
     }
 
     pub(super) fn swizzle(&mut self, inst: InstId, swizzle: Swizzle) {
