@@ -131,6 +131,8 @@ bitflags! {
         const QUAD_DERIVATIVES = 1 << 5;
         /// Helper invocations fill every quad.
         const REQUIRE_FULL_QUADS = 1 << 6;
+        /// Each `precise` instruction also respects NaNs, infinities and the sign of zero.
+        const PRECISE_SPECIAL_FLOATS = 1 << 7;
     }
 }
 

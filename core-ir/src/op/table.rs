@@ -382,7 +382,8 @@ ops! {
         /// A composite from its parts. A vector may take smaller vectors, or one scalar for all.
         Construct = "construct": Custom(composite::construct), PURE;
         /// The nearest number of another scalar type. Floats become integers by truncation, and
-        /// integers widen by the operand's signedness.
+        /// integers widen by the operand's signedness. A device may round toward zero on the way
+        /// to a half, unless the instruction is `precise`.
         Convert = "convert": Custom(math::convert), PURE;
         /// The same bits as a numeric type of the same size. Lower components hold lower bits.
         Bitcast = "bitcast": Custom(math::bitcast), PURE;

@@ -52,6 +52,7 @@ const POLYFILLS: Polyfills = Polyfills::INTEGER_MOD
     .union(Polyfills::EXPONENTS)
     .union(Polyfills::MODF)
     .union(Polyfills::QUANTIZE)
+    .union(Polyfills::NEAREST_HALF)
     .union(Polyfills::PACK_NORMALIZED)
     .union(Polyfills::SCALAR_GEOMETRY)
     .union(Polyfills::INVERSE)

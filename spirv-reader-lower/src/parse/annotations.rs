@@ -57,6 +57,8 @@ pub(super) struct Annotations {
     /// An id has each decoration at most once, so its list is short whatever the input.
     own: Lists<Decorated>,
     members: Lists<MemberNote>,
+    /// Whether some instruction must respect NaNs, infinities or the sign of zero.
+    pub keeps_special_floats: bool,
 }
 
 impl Annotations {
@@ -66,11 +68,15 @@ impl Annotations {
         Self {
             own: Lists(Vec::with_capacity(expected)),
             members: Lists(Vec::with_capacity(expected)),
+            keeps_special_floats: false,
         }
     }
 }
 
-/// Decorations that the reader acts on.
+/// Decorations that the reader acts on. In a few places one is dropped all the same, since it only
+/// permits or promises there: `RelaxedPrecision` on a function, a parameter or a buffer's member,
+/// and `Restrict`, `NonWritable` and `NonReadable` on a parameter or on some members of a buffer.
+/// `Aliased` on a parameter is what every pass assumes.
 const MEANINGFUL: &[Decoration] = &[
     Decoration::Offset,
     Decoration::Location,
@@ -87,6 +93,7 @@ const MEANINGFUL: &[Decoration] = &[
     Decoration::NoContraction,
     Decoration::NonUniform,
     Decoration::FPFastMathMode,
+    Decoration::FPRoundingMode,
     Decoration::SpecId,
     Decoration::NoPerspective,
     Decoration::Flat,
@@ -108,28 +115,50 @@ const MEANINGFUL: &[Decoration] = &[
     Decoration::NonReadable,
 ];
 
-/// Decorations whose loss changes no result: promises, reflection data, and parameters of features
-/// that are refused where they are used.
+/// Decorations whose loss changes no result.
 const IGNORED: &[Decoration] = &[
+    // Promises about a value. A shader that keeps them does the same without them.
     Decoration::NoSignedWrap,
     Decoration::NoUnsignedWrap,
     Decoration::Uniform,
     Decoration::UniformId,
+    // Promises about physical pointers, which are refused where they are used.
     Decoration::Alignment,
     Decoration::AlignmentId,
     Decoration::MaxByteOffset,
     Decoration::MaxByteOffsetId,
+    Decoration::RestrictPointer,
+    Decoration::AliasedPointer,
+    // They name the rule that gave a block's offsets, which are stated all the same.
     Decoration::GLSLShared,
     Decoration::GLSLPacked,
+    // An exported name matters only to a linker, and an imported function is refused.
     Decoration::LinkageAttributes,
+    // Notes for reflection tools, which drivers ignore too.
     Decoration::CounterBuffer,
     Decoration::UserSemantic,
     Decoration::UserTypeGOOGLE,
-    Decoration::RestrictPointer,
-    Decoration::AliasedPointer,
+    // They do nothing without the `Xfb` execution mode, which is refused.
     Decoration::XfbBuffer,
     Decoration::XfbStride,
 ];
+
+/// What `FPFastMathMode` must allow before an instruction may ignore NaNs, infinities and the sign
+/// of zero, as it may without the decoration.
+const ORDINARY_FLOATS: FPFastMathMode = FPFastMathMode::NOT_NAN
+    .union(FPFastMathMode::NOT_INF)
+    .union(FPFastMathMode::NSZ);
+
+/// What it must allow before the instruction may be rewritten.
+const REWRITES: FPFastMathMode = FPFastMathMode::ALLOW_RECIP
+    .union(FPFastMathMode::ALLOW_CONTRACT)
+    .union(FPFastMathMode::ALLOW_REASSOC)
+    .union(FPFastMathMode::ALLOW_TRANSFORM);
+
+fn allows(mode: u32, wanted: FPFastMathMode) -> bool {
+    let mode = FPFastMathMode::from_bits_retain(mode);
+    mode.contains(wanted) || mode.contains(FPFastMathMode::FAST)
+}
 
 /// Reads a name, a decoration, or the application of a group of them.
 #[inline(always)]
@@ -164,12 +193,16 @@ fn decorate(
 ) -> Result<()> {
     let decoration = instruction.enumerant("decoration", Decoration::from_u32)?;
     let value = instruction.optional_word().unwrap_or(0);
-    // Conversions in the IR round to the nearest already.
-    let is_default =
-        decoration == Decoration::FPRoundingMode && value == FPRoundingMode::RTE as u32;
-    if MEANINGFUL.contains(&decoration) && instruction.op != Op::MemberDecorateIdEXT {
+    let is_readable = match decoration {
+        Decoration::FPRoundingMode => value == FPRoundingMode::RTE as u32,
+        _ => instruction.op != Op::MemberDecorateIdEXT,
+    };
+    if decoration == Decoration::FPFastMathMode && !allows(value, ORDINARY_FLOATS) {
+        p.annotations.keeps_special_floats = true;
+    }
+    if MEANINGFUL.contains(&decoration) && is_readable {
         add(p, target, member, Decorated { decoration, value })
-    } else if IGNORED.contains(&decoration) || is_default {
+    } else if IGNORED.contains(&decoration) {
         Ok(())
     } else {
         Err(refusals::named("the decoration ", decoration))
@@ -217,12 +250,13 @@ fn add_to_member(p: &mut Parser<'_>, target: Id, member: u32, remark: Remark) ->
 }
 
 fn instruction_flags(Decorated { decoration, value }: Decorated) -> InstFlags {
-    let may_rewrite = FPFastMathMode::FAST | FPFastMathMode::ALLOW_REASSOC;
     match decoration {
         Decoration::RelaxedPrecision => InstFlags::RELAXED,
         Decoration::NonUniform => InstFlags::NON_UNIFORM,
-        Decoration::NoContraction => InstFlags::PRECISE,
-        Decoration::FPFastMathMode if value & may_rewrite.bits() == 0 => InstFlags::PRECISE,
+        Decoration::NoContraction | Decoration::FPRoundingMode => InstFlags::PRECISE,
+        Decoration::FPFastMathMode if !allows(value, ORDINARY_FLOATS | REWRITES) => {
+            InstFlags::PRECISE
+        }
         _ => InstFlags::empty(),
     }
 }

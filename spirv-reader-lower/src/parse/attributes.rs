@@ -97,6 +97,25 @@ pub(super) fn of_resource(
     if let Some(binding) = &mut attributes.binding {
         binding.set = set;
     }
+    attributes.flags |= memory_flags_of_members(p, structure)?;
+    Ok(attributes)
+}
+
+/// Whether a variable, or any member of it, is decorated as volatile.
+pub(super) fn is_volatile(
+    p: &mut Parser<'_>,
+    variable: Id,
+    structure: Option<StructIndex>,
+) -> Result<bool> {
+    Ok(p.is_decorated(variable, Decoration::Volatile)
+        || memory_flags_of_members(p, structure)?.contains(AttributeFlags::VOLATILE))
+}
+
+fn memory_flags_of_members(
+    p: &mut Parser<'_>,
+    structure: Option<StructIndex>,
+) -> Result<AttributeFlags> {
+    let mut flags = AttributeFlags::empty();
     let mut pending: smallvec::SmallVec<[StructIndex; 8]> = structure.into_iter().collect();
     while let Some(structure) = pending.pop() {
         let declared = &p.structs[structure];
@@ -105,12 +124,12 @@ pub(super) fn of_resource(
         for note in p.member_notes(declared.id) {
             steps += 1;
             if let Remark::Decorated(decorated) = note.remark {
-                attributes.flags |= memory_flags(decorated.decoration);
+                flags |= memory_flags(decorated.decoration);
             }
         }
         p.budget.spend(steps)?;
     }
-    Ok(attributes)
+    Ok(flags)
 }
 
 fn memory_flags(decoration: Decoration) -> AttributeFlags {

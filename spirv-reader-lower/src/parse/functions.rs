@@ -14,7 +14,7 @@ use spirv::Op;
 use super::flow_graph::FlowGraph;
 use super::ids::Meaning;
 use super::words::{Id, Instruction, Offset};
-use super::{Parser, lines, refusals, structure};
+use super::{Parser, lines, qualifiers, refusals, structure};
 use crate::error::{Error, ErrorKind, Result};
 
 /// A function of the SPIR-V module.
@@ -213,6 +213,7 @@ fn bind_parameters(p: &mut Parser<'_>, function: FunctionId, mut offset: Offset)
                 if p.is_data(param) && p.ty(param) != p.value_type(ty)? {
                     return Err(mismatch());
                 }
+                qualifiers::qualify_parameter(p, id, param);
                 p.define_result(ty, id, param)?;
                 count += 1;
             }

@@ -17,9 +17,6 @@ pub(super) fn load(
 ) -> Result<ValueId> {
     let pointer = p.operand(instruction)?;
     apply_memory_operands(p, pointer, instruction)?;
-    if p.variables.volatile[pointer] {
-        p.b.flags |= InstFlags::VOLATILE;
-    }
     let value = match p.b.module.types.is_data(ty) {
         true => p.b.append(Ir::Load, ty, [pointer]),
         // A variable that holds a handle has been replaced by the handle.
@@ -60,13 +57,17 @@ pub(super) fn copy(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Res
     Ok(())
 }
 
-/// Takes one set of memory operands, if there is one, and sets the builder's flags by it.
+/// Takes one set of memory operands, if there is one, and sets the builder's flags by it and by the
+/// pointer's variable.
 #[inline(always)]
 fn apply_memory_operands(
     p: &mut Parser<'_>,
     pointer: ValueId,
     instruction: &mut Instruction<'_>,
 ) -> Result<()> {
+    if p.variables.volatile[pointer] {
+        p.b.flags |= InstFlags::VOLATILE;
+    }
     match instruction
         .optional_word()
         .map(MemoryAccess::from_bits_retain)
@@ -84,12 +85,22 @@ fn apply_memory_access(
     instruction: &mut Instruction<'_>,
 ) -> Result<()> {
     let scoped = MemoryAccess::MAKE_POINTER_AVAILABLE | MemoryAccess::MAKE_POINTER_VISIBLE;
+    // An alignment is a promise, and `Nontemporal` a hint for caches.
+    let harmless = MemoryAccess::ALIGNED | MemoryAccess::NONTEMPORAL;
+    let unknown =
+        access - scoped - harmless - MemoryAccess::VOLATILE - MemoryAccess::NON_PRIVATE_POINTER;
+    if !unknown.is_empty() {
+        let feature = format!("the memory operands {:#x}", unknown.bits());
+        return Err(Error::unsupported(feature));
+    }
+    // A coherent access has the widest scope, so the one that is named adds nothing.
     for _ in (access & (scoped | MemoryAccess::ALIGNED)).iter() {
         instruction.word()?;
     }
     if access.contains(MemoryAccess::VOLATILE) {
         p.b.flags |= InstFlags::VOLATILE;
     }
+    // The other memory that invocations share is always coherent.
     let is_in_buffer =
         p.b.module
             .pointer(pointer)

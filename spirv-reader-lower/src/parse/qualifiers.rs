@@ -1,14 +1,16 @@
-//! Carries `non_uniform` and `coherent` from an access back to where a target states them.
+//! Carries `non_uniform`, `coherent` and `volatile` from an access back to where a target states them.
 //!
 //! Compilers differ in which step from a descriptor array to its use they call non-uniform. Marking
 //! every step lets a writer look only at the `access` that picks the descriptor. Likewise the Vulkan
 //! memory model makes an access coherent, where most targets make a variable so.
 
 use orchil_core_ir::{
-    AttributeFlags, BlockOwner, InstFlags, Op as Ir, SideTable, ValueId, ValueKind,
+    AddressSpace, AttributeFlags, BlockOwner, InstFlags, Op as Ir, SideTable, ValueId, ValueKind,
 };
+use spirv::Decoration;
 
 use super::Parser;
+use super::words::Id;
 use crate::error::Result;
 
 #[derive(Default)]
@@ -23,6 +25,17 @@ pub(super) struct Qualifiers {
 pub(super) fn make_coherent(p: &mut Parser<'_>, resource: ValueId) {
     p.b.flags |= InstFlags::COHERENT;
     mark(p, resource, InstFlags::COHERENT);
+}
+
+/// A parameter may be coherent or volatile where its argument is not. The argument then becomes so.
+pub(super) fn qualify_parameter(p: &mut Parser<'_>, id: Id, param: ValueId) {
+    if p.is_decorated(id, Decoration::Volatile) {
+        p.variables.volatile[param] = !p.is_data(param);
+        mark(p, param, InstFlags::VOLATILE);
+    }
+    if p.is_decorated(id, Decoration::Coherent) {
+        mark(p, param, InstFlags::COHERENT);
+    }
 }
 
 /// If the instruction being read is non-uniform, so is the choice of the resource that it uses.
@@ -41,11 +54,18 @@ fn mark(p: &mut Parser<'_>, mut value: ValueId, flag: InstFlags) {
         let Some(inst) = module.def(value) else {
             return p.qualifiers.waiting.push((value, flag));
         };
+        let is_resource = matches!(
+            module.space(value),
+            Some(AddressSpace::Storage | AddressSpace::Handle)
+        );
         match (module.op(inst), flag) {
-            (Ir::Var, InstFlags::COHERENT) if module.is_module_scope(value) => {
+            (Ir::Var, InstFlags::COHERENT) if is_resource => {
                 module.attributes_mut(value).flags |= AttributeFlags::COHERENT;
             }
-            (Ir::Var, _) | (_, InstFlags::COHERENT) => {}
+            (Ir::Var, InstFlags::VOLATILE) if is_resource => {
+                module.attributes_mut(value).flags |= AttributeFlags::VOLATILE;
+            }
+            (Ir::Var, _) | (_, InstFlags::COHERENT | InstFlags::VOLATILE) => {}
             _ => module.set_flags(inst, module.flags(inst) | flag),
         }
         value = module.operands(inst).first().copied().unwrap_or(value);

@@ -11,6 +11,8 @@ use crate::error::{Error, Result};
 
 const BOTH_WAYS: Semantics = Semantics::ACQUIRE.union(Semantics::RELEASE);
 
+/// Of the other bits, Vulkan ignores subgroup, cross-workgroup and atomic counter memory.
+/// `MakeAvailable` and `MakeVisible` reach only non-private accesses, and those become coherent.
 const SEMANTICS: [(MemorySemantics, Semantics); 8] = [
     (MemorySemantics::ACQUIRE, Semantics::ACQUIRE),
     (MemorySemantics::RELEASE, Semantics::RELEASE),

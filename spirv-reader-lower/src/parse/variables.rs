@@ -18,7 +18,7 @@ use crate::error::{Error, Result};
 pub(super) struct Variables {
     /// Ray payloads and callable data, which NVIDIA's instructions name by location.
     pub by_location: FxHashMap<(AddressSpace, u32), ValueId>,
-    /// The variables whose every load is volatile, and the pointers into them.
+    /// The variables whose every access is volatile, and the pointers into them.
     pub volatile: SideTable<ValueId, bool>,
     /// Whether any pointer type has a stride, and the pointers that are of such a type.
     pub has_pointer_strides: bool,
@@ -107,6 +107,17 @@ pub(super) fn declare(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> 
     if let Some(attributes) = attributes {
         register(p, space, id, variable, attributes);
     }
+    // A resource has an attribute for this, and nothing else can see a shader's own variables.
+    if matches!(
+        space,
+        AddressSpace::Input
+            | AddressSpace::Output
+            | AddressSpace::Workgroup
+            | AddressSpace::TaskPayload
+    ) && attributes::is_volatile(p, id, pointee.structure)?
+    {
+        p.variables.volatile[variable] = true;
+    }
     p.define(id, variable)
 }
 
@@ -155,9 +166,6 @@ fn register(
         && let Some(location) = p.decoration(id, Decoration::Location)
     {
         p.variables.by_location.insert((space, location), variable);
-    }
-    if space == AddressSpace::Input && p.is_decorated(id, Decoration::Volatile) {
-        p.variables.volatile[variable] = true;
     }
     if !attributes.is_empty() {
         p.b.module.set_attributes(variable, attributes);

@@ -1,7 +1,10 @@
 //! Sends each instruction to the code for its kind, and gives results their decorations.
 
 use orchil_core_ir::{InstFlags, InstId, Op, TypeId, ValueId};
-use spirv::{Decoration, GlslStd450Op, Op as Spv, Word};
+use orchil_core_transform::rounds_to_nearest_half;
+use spirv::{
+    Capability, Decoration, FPFastMathMode, FPRoundingMode, GlslStd450Op, Op as Spv, Word,
+};
 
 use super::{NO_COUNTERPART, Printer, Words};
 
@@ -85,14 +88,39 @@ impl Printer<'_> {
         self.push_value(op, head, operands);
 
         let (flags, id) = (self.module.flags(inst), head[1]);
-        if flags.contains(InstFlags::PRECISE) && CONTRACTIBLE.contains(&op) {
-            self.decorate(id, Decoration::NoContraction, &[]);
+        if flags.contains(InstFlags::PRECISE) {
+            self.decorate_precise(inst, op, id);
         }
         if flags.contains(InstFlags::RELAXED) {
             self.decorate(id, Decoration::RelaxedPrecision, &[]);
         }
         if flags.contains(InstFlags::NON_UNIFORM) {
             self.decorate_non_uniform(result);
+        }
+    }
+
+    fn decorate_precise(&mut self, inst: InstId, op: Spv, id: Word) {
+        let module = self.module;
+        if rounds_to_nearest_half(module, inst) {
+            self.decorate(
+                id,
+                Decoration::FPRoundingMode,
+                &[FPRoundingMode::RTE as Word],
+            );
+        }
+        let is_float = |&value: &ValueId| {
+            let scalar = module.types.scalar(module.ty(value));
+            scalar.is_some_and(|scalar| scalar.is_float())
+        };
+        if self.keeps_special_floats && module.operands(inst).iter().any(is_float) {
+            self.require(Capability::FloatControls2);
+            self.decorate(
+                id,
+                Decoration::FPFastMathMode,
+                &[FPFastMathMode::NONE.bits()],
+            );
+        } else if CONTRACTIBLE.contains(&op) {
+            self.decorate(id, Decoration::NoContraction, &[]);
         }
     }
 

@@ -28,7 +28,7 @@ mod variables;
 
 use std::collections::BTreeSet;
 
-use orchil_core_ir::{ExtentKey, FunctionId, InstId, Module, SideTable, Stage, ValueId};
+use orchil_core_ir::{ExtentKey, FunctionId, InstId, ModeFlags, Module, SideTable, Stage, ValueId};
 use orchil_core_transform::Error as TransformError;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -77,6 +77,8 @@ struct Printer<'a> {
     /// Whether instructions are those of the root block, and so become specialization constants.
     is_at_module_scope: bool,
     has_streams: bool,
+    /// Whether `precise` also asks for NaNs, infinities and the sign of zero.
+    keeps_special_floats: bool,
     /// The stages of the entry points, without repeats.
     stages: BTreeSet<Stage>,
 
@@ -108,6 +110,14 @@ impl<'a> Printer<'a> {
             flow: control_flow::Flow::default(),
             is_at_module_scope: false,
             has_streams: pipeline_ops::has_streams(module),
+            keeps_special_floats: (module.functions())
+                .filter_map(|function| module[function].entry_point.as_ref())
+                .any(|entry| {
+                    entry
+                        .modes
+                        .flags
+                        .contains(ModeFlags::PRECISE_SPECIAL_FLOATS)
+                }),
             stages: module
                 .functions()
                 .filter_map(|f| module[f].stage())

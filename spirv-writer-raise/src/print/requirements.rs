@@ -63,6 +63,7 @@ fn origin(capability: Capability) -> Origin {
         C::RayCullMaskKHR => Extension("SPV_KHR_ray_cull_mask", V1_4),
         C::MeshShadingEXT => Extension("SPV_EXT_mesh_shader", V1_4),
         C::GroupNonUniformRotateKHR => Extension("SPV_KHR_subgroup_rotate", V1_3),
+        C::FloatControls2 => Extension("SPV_KHR_float_controls2", Version::V1_2),
         C::QuadControlKHR => Extension("SPV_KHR_quad_control", V1_3),
         C::ShaderViewportIndexLayerEXT => anywhere("SPV_EXT_shader_viewport_index_layer"),
         C::StencilExportEXT => anywhere("SPV_EXT_shader_stencil_export"),

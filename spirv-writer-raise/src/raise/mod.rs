@@ -11,6 +11,7 @@ mod memory_qualifiers;
 mod missing_ops;
 mod operand_types;
 mod pointer_arguments;
+mod rounded_halves;
 mod shader_io;
 mod split_io_blocks;
 mod widen_io;
@@ -60,6 +61,8 @@ pub fn raise(
         legalize_exits(m, ExitRules::default())
     })?;
     runner.run(module, "continuing_blocks", continuing_blocks::run)?;
+    // After every pass that could give a conversion another use.
+    runner.run(module, "rounded_halves", rounded_halves::run)?;
     // Last, since nothing may come between a sampled image and its use.
     runner.run(module, "descriptor_uses", descriptor_uses::run)?;
     Ok(Report { resources })

@@ -3,8 +3,8 @@
 
 use orchil_core_ir::eval::{Lanes, Value, evaluate};
 use orchil_core_ir::{
-    AddressSpace, Attributes, Binding, Builder, EntryPoint, Extent, Module, Op, Scalar, Stage,
-    TypeId,
+    AddressSpace, Attributes, Binding, Builder, EntryPoint, Extent, InstFlags, Module, Op, Scalar,
+    Stage, TypeId, ValueId,
 };
 use orchil_core_transform::{Polyfills, polyfill};
 use orchil_interpreter::{Inputs, Resource, run};
@@ -91,10 +91,13 @@ fn operands(op: Op, scalar: Scalar, width: u8, noise: &[u64]) -> Vec<Lanes> {
 
 /// Runs the polyfill of an op, and gives its result and the op's own, if that is defined.
 fn both_results(op: Op, operands: &[Lanes]) -> Verdict<Option<[Lanes; 2]>> {
-    let mut module = Module::new();
     let values: Vec<Value> = operands.iter().map(|&lanes| lanes.into()).collect();
-    let constant = |(lanes, value): (&Lanes, _)| module.value_constant(lanes.ty(), value);
-    let constants: Vec<_> = operands.iter().zip(&values).filter_map(constant).collect();
+    let constants_in = |module: &mut Module| -> Vec<ValueId> {
+        let constant = |(lanes, value): (&Lanes, _)| module.value_constant(lanes.ty(), value);
+        operands.iter().zip(&values).filter_map(constant).collect()
+    };
+    let mut module = Module::new();
+    let constants = constants_in(&mut module);
     let own = module
         .infer(op, &constants)
         .ok()
@@ -105,6 +108,16 @@ fn both_results(op: Op, operands: &[Lanes]) -> Verdict<Option<[Lanes; 2]>> {
     else {
         return Ok(None);
     };
+    let actual = run_polyfilled(own.ty(), |b| {
+        let constants = constants_in(b.module);
+        b.op(op, &constants)
+    })?;
+    Ok(Some([actual, own]))
+}
+
+/// Runs a shader that computes one scalar or vector, with all polyfills applied.
+fn run_polyfilled(ty: TypeId, compute: impl FnOnce(&mut Builder<'_>) -> ValueId) -> Verdict<Lanes> {
+    let mut module = Module::new();
     let main = module.add_function("main", TypeId::VOID);
     let mut entry = EntryPoint::new(Stage::Compute);
     entry.modes.workgroup_size = Some([Extent::Fixed(1); 3]);
@@ -114,10 +127,10 @@ fn both_results(op: Op, operands: &[Lanes]) -> Verdict<Option<[Lanes; 2]>> {
     let out = b.module_var(
         "out",
         AddressSpace::Storage,
-        own.ty(),
+        ty,
         Attributes::binding(binding),
     );
-    let result = b.op(op, &constants);
+    let result = compute(&mut b);
     b.store(out, result);
     b.ret(None);
     polyfill(&mut module, Polyfills::all()).map_err(fail)?;
@@ -125,19 +138,17 @@ fn both_results(op: Op, operands: &[Lanes]) -> Verdict<Option<[Lanes; 2]>> {
     let mut inputs = Inputs::default();
     inputs.buffers.insert(binding.into(), vec![0; 40]);
     let outputs = run(&module, main, &inputs).map_err(fail)?;
+    let lanes = ty.lanes().unwrap();
     let (bytes, size) = (
         &outputs.buffers[&Resource::from(binding)],
-        own.scalar().bytes() as usize,
+        lanes.scalar.bytes() as usize,
     );
     let bits = |lane: usize| {
         bytes[lane * size..]
             .first_chunk()
             .map_or(0, |it| u64::from_le_bytes(*it))
     };
-    Ok(Some([
-        Lanes::from_bits(own.scalar(), own.width(), bits),
-        own,
-    ]))
+    Ok(Lanes::from_bits(lanes.scalar, lanes.width, bits))
 }
 
 /// A square root may be one step off, and `ldexp` may round twice on its way to a subnormal.
@@ -179,6 +190,44 @@ fn exact_polyfills_agree_on_any_operands() {
                 .indices()
                 .all(|lane| agree(op, actual.lane(lane), own.lane(lane)));
             prop_assert!(agrees, "{op:?} of {operands:?} is {own:?}, not {actual:?}");
+        }
+        Ok(())
+    });
+}
+
+/// The polyfill leaves a conversion that any rounding must give the same half for.
+#[test]
+fn rounding_to_half_leaves_an_exact_conversion() {
+    let case = (select(&[Scalar::F32, Scalar::F64][..]), any::<[u64; 4]>());
+    holds(&case, |(scalar, noise)| {
+        // Most lie between two neighbouring halves: at the tie, or a step of their own type off it.
+        let near_tie = |noise: u64| {
+            let half = |bits| Lanes::single(Scalar::F16, bits & 0xffff).float(0);
+            let tie = (half(noise) + half(noise.wrapping_add(1)).clamp(-65536.0, 65536.0)) / 2.0;
+            let bits = Lanes::from_floats(scalar, 1, |_| tie).bits(0);
+            bits.wrapping_add((noise >> 16) % 3).wrapping_sub(1)
+        };
+        let operand = Lanes::from_bits(scalar, 4, |lane| match lane {
+            0 => edgy(scalar, noise[0]),
+            1 => near_tie(noise[1] & !0x7c00),
+            _ => near_tie(noise[lane]),
+        });
+        let nearest = Lanes::from_floats(Scalar::F16, 4, |lane| operand.float(lane));
+        let singles = TypeId::vector(Scalar::F32, 4);
+        let rounded = run_polyfilled(singles, |b| {
+            let x = b.module.value_constant(operand.ty(), &operand.into());
+            b.flags = InstFlags::PRECISE;
+            let half = b.convert(nearest.ty(), x.unwrap());
+            b.flags = InstFlags::empty();
+            let widened = b.convert(singles, half);
+            polyfill(b.module, Polyfills::NEAREST_HALF).unwrap();
+            let input = |value| b.module.operand(b.module.def(value).unwrap(), 0);
+            input(input(widened))
+        })?;
+        for lane in 0..4 {
+            let (actual, own) = (rounded.float(lane), nearest.float(lane));
+            let is_same = actual.to_bits() == own.to_bits() || (actual.is_nan() && own.is_nan());
+            prop_assert!(is_same, "{} gave {actual}, not {own}", operand.float(lane));
         }
         Ok(())
     });

@@ -59,5 +59,7 @@ bitflags! {
         const ATOMIC_FLOAT_ADD = 1 << 23;
         /// Atomic minimum and maximum of floats, by the same loop.
         const ATOMIC_FLOAT_MIN_MAX = 1 << 24;
+        /// A `precise` conversion to half, by rounding the operand first.
+        const NEAREST_HALF = 1 << 40;
     }
 }

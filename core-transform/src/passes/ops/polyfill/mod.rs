@@ -18,6 +18,7 @@ mod exponents;
 mod flags;
 mod floats;
 mod geometry;
+mod halves;
 mod images;
 mod integers;
 mod matrices;
@@ -31,13 +32,17 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use flags::Polyfills;
+pub use halves::rounds_to_nearest_half;
 
 use crate::Error;
 use table::{Formula, Method, Row, Subject};
 
 /// Rewrites every op that `polyfills` name.
 pub fn polyfill(module: &mut Module, mut polyfills: Polyfills) -> Result<(), Error> {
-    // It names many common ops, which need not be searched then.
+    // These two name common ops, which need no search in most modules.
+    if !module.may_have(InstFlags::PRECISE) {
+        polyfills -= Polyfills::NEAREST_HALF;
+    }
     if !module.may_compute_with(&[Scalar::F64]) {
         polyfills -= Polyfills::DOUBLE_FUNCTIONS;
     }

@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use orchil_core_ir::{Builder, Class, InstId, Opcode, Scalar, ValueId};
 
 use super::{
-    Polyfills as P, atomics, bits, composites, doubles, exponents, floats, geometry, images,
-    integers, matrices, packing,
+    Polyfills as P, atomics, bits, composites, doubles, exponents, floats, geometry, halves,
+    images, integers, matrices, packing,
 };
 use Formula::{Four, One, Three, Two};
 use Method::{Edit, Helper, Inline, PerComponent};
@@ -110,6 +110,9 @@ static GROUPS: &[&[Row]] = rows! {
     }
     SIGNED_REM {
         Rem of SIGNED => Helper(A_B, Two(integers::remainder)),
+    }
+    NEAREST_HALF {
+        Convert of FLOAT => Edit(halves::convert),
     }
     FLOAT_MOD {
         Mod of FLOAT => Helper(A_B, Two(floats::modulo)),

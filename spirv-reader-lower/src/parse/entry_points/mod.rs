@@ -1,8 +1,10 @@
 //! Entry points and their execution modes.
 
+mod repeated_builtins;
+
 use orchil_core_ir::{
-    DepthMode, DerivativeGroup, EntryPoint, Extent, Interlock, ModeFlags, Modes, Primitive,
-    Spacing, Stage, Winding,
+    DepthMode, DerivativeGroup, EntryPoint, Extent, FunctionId, Interlock, ModeFlags, Modes,
+    Primitive, Spacing, Stage, Winding,
 };
 use smallvec::SmallVec;
 use spirv::{ExecutionMode as Mode, ExecutionModel, Op};
@@ -30,6 +32,19 @@ impl EntryPoints {
     }
 }
 
+/// An entry point, and the variables that it lists.
+struct Interface<'a> {
+    function: FunctionId,
+    /// The `OpEntryPoint`, with only those operands left.
+    listed: Instruction<'a>,
+}
+
+impl Interface<'_> {
+    fn ids(&self) -> impl ExactSizeIterator<Item = Id> {
+        { self.listed }.ids()
+    }
+}
+
 /// Gives each entry point a function of its own, whose body is still to be read.
 pub(super) fn declare(p: &mut Parser<'_>) -> Result<Vec<ListedOutput>> {
     let EntryPoints {
@@ -46,19 +61,26 @@ pub(super) fn declare(p: &mut Parser<'_>) -> Result<Vec<ListedOutput>> {
         });
     }
     modes.sort_unstable();
-    let mut outputs = Vec::new();
+    let mut interfaces = SmallVec::<[Interface<'_>; 2]>::new();
     for offset in declarations {
-        declare_one(p, offset, &modes, &mut outputs).map_err(|error| error.at_offset(offset))?;
+        interfaces.push(declare_one(p, offset, &modes).map_err(|error| error.at_offset(offset))?);
+    }
+    repeated_builtins::merge(p, &interfaces)?;
+
+    let mut outputs = Vec::new();
+    for interface in &interfaces {
+        let function = interface.function;
+        let listed = interface.ids().filter_map(|id| p.defined_value(id).ok());
+        outputs.extend(listed.filter_map(|one| ListedOutput::new(p.b.module, function, one)));
     }
     Ok(outputs)
 }
 
-fn declare_one(
-    p: &mut Parser<'_>,
+fn declare_one<'a>(
+    p: &mut Parser<'a>,
     offset: Offset,
     modes: &[(Id, Offset)],
-    outputs: &mut Vec<ListedOutput>,
-) -> Result<()> {
+) -> Result<Interface<'a>> {
     let mut instruction = p.words.instruction(offset)?;
     let model = instruction.enumerant("execution model", ExecutionModel::from_u32)?;
     let (id, name) = (instruction.id()?, instruction.string()?);
@@ -72,6 +94,9 @@ fn declare_one(
         p.budget.spend(1)?;
         read_mode(p, offset, &mut entry_point.modes).map_err(|error| error.at_offset(offset))?;
     }
+    if p.annotations.keeps_special_floats {
+        entry_point.modes.flags |= ModeFlags::PRECISE_SPECIAL_FLOATS;
+    }
     if !entry_point.stage.has_workgroups() {
         entry_point.modes.workgroup_size = None;
     } else if let Some(size) = p.constants.workgroup_size {
@@ -82,9 +107,10 @@ fn declare_one(
     let function = functions::instantiate(p, id, &[])?;
     p.b.module[function].name = name.into();
     p.b.module[function].entry_point = Some(Box::new(entry_point));
-    let listed = instruction.ids().filter_map(|id| p.defined_value(id).ok());
-    outputs.extend(listed.filter_map(|one| ListedOutput::new(p.b.module, function, one)));
-    Ok(())
+    Ok(Interface {
+        function,
+        listed: instruction,
+    })
 }
 
 fn stage(model: ExecutionModel) -> Result<Stage> {
