@@ -20,7 +20,8 @@
 //! ```
 //!
 //! [`Options`] holds every choice. A [`Shader`] is read once, to list its entry points or to link it
-//! with other stages. [`reflection`] says what to bind where.
+//! with other stages. [`reflection`] says what to bind where. A [`Workspace`] translates many shaders
+//! faster, and its errors say where in the shader they are.
 //!
 //! | Feature | Adds |
 //! |---|---|
@@ -29,18 +30,23 @@
 //! | `toml` | Options from the text of an options file |
 
 mod backends;
+mod diagnostic;
 mod entry_point;
 mod error;
+mod error_kind;
 mod options;
 mod pipeline;
 pub mod reflection;
 mod shader;
 mod stage;
 mod warning;
+mod workspace;
 
 pub use backends::{Format, HlslOptions, MslOptions, SETTINGS, SpirvOptions};
+pub use diagnostic::Diagnostic;
 pub use entry_point::EntryPoint;
 pub use error::Error;
+pub use error_kind::ErrorKind;
 #[cfg(feature = "toml")]
 pub use options::TomlError;
 pub use options::{Options, Setting, SettingError, SettingKind};
@@ -48,13 +54,14 @@ pub use pipeline::Output;
 pub use shader::{Lowering, Shader};
 pub use stage::short_stage_name;
 pub use warning::Warning;
+pub use workspace::Workspace;
 
 pub use orchil_core_backend::{self as backend, Backend};
 
 // The types of the lower crates that options, errors and runners hold.
 pub use orchil_core_ir::{
-    Binding, ParseError as IrTextError, ParseErrorKind as IrTextErrorKind, Primitive, Spacing,
-    Stage, Winding,
+    Binding, ParseError as IrTextError, ParseErrorKind as IrTextErrorKind, Place, Primitive,
+    SourceLine, Spacing, Stage, Winding,
 };
 pub use orchil_core_transform::bindings::{
     BindingError, Mapping as BindingMapping, Options as BindingOptions, Scheme as BindingScheme,
@@ -77,5 +84,5 @@ pub use orchil_spirv_writer_raise::{Error as SpirvError, Version as SpirvVersion
 
 /// Translates one entry point of a SPIR-V binary, or of Orchil's IR text.
 pub fn compile(bytes: &[u8], options: &Options) -> Result<Output, Error> {
-    pipeline::translate(shader::Parsed::read(bytes)?, options, &mut Runner::new())
+    (Workspace::new().compile(bytes, options)).map_err(Diagnostic::into_error)
 }

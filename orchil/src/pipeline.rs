@@ -10,7 +10,7 @@ use crate::entry_point::Entry;
 use crate::reflection::{Draft, Reflection};
 use crate::shader::Parsed;
 use crate::stage::has_neighbours;
-use crate::{ConstantValue, Error, Options, Shader, Warning};
+use crate::{ConstantValue, Diagnostic, Error, Options, Warning};
 
 /// The result of a translation.
 #[derive(Clone, Debug)]
@@ -33,16 +33,18 @@ impl Output {
 }
 
 pub(crate) fn translate(
-    mut shader: Parsed,
+    shader: &mut Parsed,
     options: &Options,
     runner: &mut Runner<'_>,
-) -> Result<Output, Error> {
+) -> Result<Output, Diagnostic> {
+    shader.module.clear_blame();
+    (shader.module).show_source_locations(options.line_directives);
     let backend = options.chosen_backend()?;
     let module = &shader.module;
     let entry = Entry::pick(module, options)?;
     let mut warnings = unknown_constants(module, options);
     let mut draft = options.reflect.then(|| Draft::new(module, entry, options));
-    let function = lower(&mut shader, entry.function, options, runner)?;
+    let function = lower(shader, entry.function, options, runner)?;
     let module = &mut shader.module;
     if let Some(draft) = &mut draft {
         draft.note_core(module, function)?;
@@ -108,19 +110,23 @@ fn unknown_constants(module: &Module, options: &Options) -> Vec<Warning> {
 }
 
 /// The interfaces of the other stages of the pipeline.
-fn linked_stages(own: Stage, options: &Options) -> Result<Vec<StageInterface>, Error> {
+fn linked_stages(own: Stage, options: &Options) -> Result<Vec<StageInterface>, Diagnostic> {
     let mut interfaces: Vec<StageInterface> = Vec::new();
     for shader in options.link.iter().filter(|_| has_neighbours(own)) {
         for Entry { function, stage } in Entry::all(&shader.parsed().module) {
             if stage == own || !has_neighbours(stage) {
                 continue;
             }
-            let interface = interface_of(shader, function, options).map_err(|cause| {
-                let cause = Box::new(cause);
-                Error::Linked { stage, cause }
+            let mut shader = shader.parsed().clone();
+            let interface = interface_of(&mut shader, function, options).map_err(|cause| {
+                Diagnostic::from(cause)
+                    .in_module(&shader.module)
+                    .in_linked(stage)
             })?;
             match interfaces.iter().find(|other| other.stage == stage) {
-                Some(other) if *other != interface => return Err(Error::SeveralLinked { stage }),
+                Some(other) if *other != interface => {
+                    return Err(Error::SeveralLinked { stage }.into());
+                }
                 Some(_) => {}
                 None => interfaces.push(interface),
             }
@@ -130,11 +136,10 @@ fn linked_stages(own: Stage, options: &Options) -> Result<Vec<StageInterface>, E
 }
 
 fn interface_of(
-    shader: &Shader,
+    shader: &mut Parsed,
     entry: FunctionId,
     options: &Options,
 ) -> Result<StageInterface, Error> {
-    let mut shader = shader.parsed().clone();
-    let function = lower(&mut shader, entry, options, &mut Runner::new())?;
+    let function = lower(shader, entry, options, &mut Runner::new())?;
     Ok(StageInterface::of(&shader.module, function)?)
 }

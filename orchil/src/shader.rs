@@ -7,7 +7,7 @@ use orchil_core_ir::Module;
 use orchil_spirv_reader_lower as reader;
 
 use crate::entry_point::entry_points;
-use crate::{EntryPoint, Error, Options, Output, Runner, TransformError, pipeline};
+use crate::{Diagnostic, EntryPoint, Error, Options, Output, Runner, TransformError, Workspace};
 
 /// The passes by which a reader takes the modules that it has parsed to core IR.
 pub type Lowering = fn(&mut Module, &mut Runner<'_>) -> Result<(), TransformError>;
@@ -35,7 +35,7 @@ impl fmt::Debug for Shader {
 impl Shader {
     /// Reads a SPIR-V binary in either byte order, or Orchil's IR text.
     pub fn read(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self(Arc::new(Parsed::read(bytes)?)))
+        Ok(Self::new(Parsed::read(bytes, None)?))
     }
 
     /// A shader from a module of core IR. The module is validated when it is translated.
@@ -45,7 +45,7 @@ impl Shader {
 
     /// A shader from a module that another reader has parsed, and that `lower` takes to core IR.
     pub fn with_lowering(module: Module, lower: Lowering) -> Self {
-        Self(Arc::new(Parsed { module, lower }))
+        Self::new(Parsed { module, lower })
     }
 
     /// The entry points, in the order of the input.
@@ -59,9 +59,17 @@ impl Shader {
     }
 
     /// Translates one entry point with a runner that can watch, or validate, every pass.
-    pub fn compile_with(self, options: &Options, mut runner: Runner<'_>) -> Result<Output, Error> {
-        // The module is copied only if another clone of the shader still needs it.
-        pipeline::translate(Arc::unwrap_or_clone(self.0), options, &mut runner)
+    pub fn compile_with(self, options: &Options, runner: Runner<'_>) -> Result<Output, Error> {
+        (Workspace::new().compile_shader(self, options, runner)).map_err(Diagnostic::into_error)
+    }
+
+    pub(crate) fn new(parsed: Parsed) -> Self {
+        Self(Arc::new(parsed))
+    }
+
+    /// The module is copied only if another clone of the shader still needs it.
+    pub(crate) fn into_parsed(self) -> Parsed {
+        Arc::unwrap_or_clone(self.0)
     }
 
     pub(crate) fn parsed(&self) -> &Parsed {
@@ -76,11 +84,13 @@ impl From<Module> for Shader {
 }
 
 impl Parsed {
-    pub(crate) fn read(bytes: &[u8]) -> Result<Self, Error> {
+    /// Reads a shader, in the memory of `spare` if it can.
+    pub(crate) fn read(bytes: &[u8], spare: Option<Module>) -> Result<Self, Error> {
         // IR text may show a module as the SPIR-V reader parses it, so it is lowered alike.
-        let module = match ir_text(bytes) {
-            Some(text) => orchil_core_ir::parse(text, &[&reader::DIALECT])?,
-            None => reader::parse(bytes)?,
+        let module = match (ir_text(bytes), spare) {
+            (Some(text), _) => orchil_core_ir::parse(text, &[&reader::DIALECT])?,
+            (None, Some(spare)) => reader::parse_reusing(bytes, spare)?,
+            (None, None) => reader::parse(bytes)?,
         };
         let lower = reader::lower;
         Ok(Self { module, lower })

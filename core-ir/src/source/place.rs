@@ -63,20 +63,24 @@ impl fmt::Display for Place {
     }
 }
 
-/// `file:line:column`. The alternate form, `{:#}`, adds the text on a line of its own.
+impl SourceLine {
+    /// A line break and then the numbered text, to follow a message. It is empty without text.
+    pub fn excerpt(&self) -> impl fmt::Display {
+        fmt::from_fn(|f| match &self.text {
+            Some(text) => write!(f, "\n{:>6} | {}", self.line, Escaped(text.trim())),
+            None => Ok(()),
+        })
+    }
+}
+
+/// `file:line:column`.
 impl fmt::Display for SourceLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.file.as_str() {
             "" => write!(f, "line {}", self.line)?,
             file => write!(f, "{}:{}", Escaped(file), self.line)?,
         }
-        if let Some(column) = self.column {
-            write!(f, ":{column}")?;
-        }
-        match self.text.as_deref().filter(|_| f.alternate()) {
-            Some(text) => write!(f, "\n{:>6} | {}", self.line, Escaped(text.trim())),
-            None => Ok(()),
-        }
+        self.column.map_or(Ok(()), |column| write!(f, ":{column}"))
     }
 }
 

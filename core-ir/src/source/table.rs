@@ -34,6 +34,7 @@ pub(crate) struct Sources {
     functions: SideTable<FunctionId, Option<SourceLocation>>,
     /// Whether anything has had a location.
     has_locations: bool,
+    is_shown: bool,
     /// A cell, because printers and checks refuse a module that they cannot change.
     pub(super) culprit: OnceLock<Culprit>,
 }
@@ -67,6 +68,17 @@ impl Module {
     #[inline]
     pub fn has_source_locations(&self) -> bool {
         self.sources.has_locations
+    }
+
+    /// Whether writers carry source locations into their output, as `#line` or `OpLine`.
+    #[inline]
+    pub fn shows_source_locations(&self) -> bool {
+        self.sources.is_shown
+    }
+
+    /// Asks writers to carry source locations into their output, or not to.
+    pub fn show_source_locations(&mut self, is_shown: bool) {
+        self.sources.is_shown = is_shown;
     }
 
     /// Where in the source an instruction came from.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use orchil_core_ir::Binding;
+use orchil_core_ir::{Binding, Blame, Module};
 use rustc_hash::FxHashMap;
 
 use super::{BindingError, Options, Origin, Placement, Scheme, SlotClass, Target};
@@ -62,6 +62,7 @@ struct Overlap {
 
 /// Sets `place` and `displaced_by` of each resource. The resources are sorted by origin.
 pub(super) fn allocate(
+    module: &Module,
     resources: &mut [Placement],
     options: &Options,
     target: &Target,
@@ -102,10 +103,12 @@ pub(super) fn allocate(
         free_space: 0,
     };
     for (rule, index) in order {
-        allocator.place(index, rule, scheme)?;
+        let variable = allocator.resources[index].variable;
+        allocator.place(index, rule, scheme).at(module, variable)?;
     }
     for overlap in std::mem::take(&mut allocator.displaced) {
-        allocator.move_aside(overlap, scheme)?;
+        let variable = allocator.resources[overlap.resource].variable;
+        allocator.move_aside(overlap, scheme).at(module, variable)?;
     }
     Ok(())
 }

@@ -104,7 +104,7 @@ pub fn run(
     };
     let mut resources: Vec<_> = module.module_vars().filter_map(describe).collect();
     resources.sort_by_key(|resource| (resource.origin, resource.class));
-    allocate::allocate(&mut resources, options, target)?;
+    allocate::allocate(module, &mut resources, options, target)?;
     for resource in &resources {
         module.attributes_mut(resource.variable).binding = Some(resource.place);
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use orchil_core_ir::Module;
-use orchil_validator::{validate, validate_use_lists};
+use orchil_validator::{Site, validate, validate_use_lists};
 
 use crate::Error;
 
@@ -93,7 +93,7 @@ impl<'o> Runner<'o> {
     pub fn validate_input(&mut self, module: &Module) -> Result<(), Error> {
         if !self.has_validated {
             self.notify(Event::Validating);
-            validate(module).map_err(|fault| Error::Invalid(Box::new(fault)))?;
+            validate(module).map_err(|fault| Error::Invalid(blamed(module, fault)))?;
             self.has_validated = true;
         }
         Ok(())
@@ -148,7 +148,7 @@ impl<'o> Runner<'o> {
             let checked = validate(module).and_then(|()| validate_use_lists(module));
             checked.map_err(|fault| Error::Broken {
                 pass,
-                fault: Box::new(fault),
+                fault: blamed(module, fault),
             })?;
         }
         Ok(())
@@ -159,4 +159,14 @@ impl<'o> Runner<'o> {
             observer(event);
         }
     }
+}
+
+/// Blames the part of the module that the validator has rejected.
+fn blamed(module: &Module, fault: orchil_validator::Error) -> Box<orchil_validator::Error> {
+    match fault.site() {
+        Site::Inst(inst) => module.blame(inst),
+        Site::Function(function) => module.blame(function),
+        _ => {}
+    }
+    Box::new(fault)
 }

@@ -1,7 +1,8 @@
 //! Tells a backend state each input and output of an entry point.
 
 use orchil_core_ir::{
-    AddressSpace, Builder, Builtin, FunctionId, Module, Name, Op, SmallMap, Stage, TypeId, ValueId,
+    AddressSpace, Blame, Builder, Builtin, FunctionId, Module, Name, Op, SmallMap, Stage, TypeId,
+    ValueId,
 };
 
 use smallvec::SmallVec;
@@ -87,12 +88,13 @@ impl Driver<'_> {
         for index in 0..b.module.params(inner).len() {
             let param = b.module.params(inner)[index];
             let flattened = flatten_value(b.module, stage, Direction::Input, param)?;
-            parameters.push(self.declare(b, Direction::Input, flattened)?);
+            parameters.push(self.declare(b, Direction::Input, flattened, Some(param))?);
         }
         let input_variables = self.declare_variables(b, Direction::Input, variables)?;
 
         let returned = flatten_return(b.module, inner)?;
-        let returned = returned.map(|flattened| self.declare(b, Direction::Output, flattened));
+        let returned =
+            returned.map(|flattened| self.declare(b, Direction::Output, flattened, None));
         let returned = returned.transpose()?;
         let output_variables = self.declare_variables(b, Direction::Output, variables)?;
         let needs_point_size = self.state.needs_vertex_point_size();
@@ -153,7 +155,7 @@ impl Driver<'_> {
         let takes_variables = matches!(stage, Stage::Geometry | Stage::Mesh);
         if direction == Direction::Output && !takes_variables && !pointers.is_empty() {
             let feature = format!("an output variable in a {stage} shader");
-            return Err(super::state::lacks(&feature));
+            return Err(super::state::lacks(&feature).at(b.module, pointers[0]));
         }
         let mut declared = Vec::with_capacity(pointers.len());
         for pointer in pointers {
@@ -164,26 +166,30 @@ impl Driver<'_> {
             }
             declared.push(DeclaredVariable {
                 pointer,
-                declared: self.declare(b, direction, flattened)?,
+                declared: self.declare(b, direction, flattened, Some(pointer))?,
             });
         }
         Ok(declared)
     }
 
+    /// Declares the members of `holder`, or else those of the return value.
     fn declare(
         &mut self,
         b: &mut Builder<'_>,
         direction: Direction,
         flattened: Flattened,
+        holder: Option<ValueId>,
     ) -> Result<Declared, Error> {
         let mut indices = SmallVec::new();
-        for Leaf { io, .. } in &flattened.leaves {
+        for Leaf { io, path, .. } in &flattened.leaves {
             let is_kept = direction == Direction::Input
                 || adjust::is_kept(self.options, self.entry.stage, &b.module.types, io);
-            indices.push(match is_kept {
-                true => Some(self.tell(b, direction, io.clone())?),
-                false => None,
-            });
+            let index = is_kept.then(|| self.tell(b, direction, io.clone()));
+            indices.push(index.transpose().inspect_err(|_| {
+                if let Some(value) = holder.or_else(|| returned_part(b.module, self.inner, path)) {
+                    b.module.blame(value);
+                }
+            })?);
         }
         Ok(Declared { flattened, indices })
     }
@@ -235,7 +241,23 @@ pub(super) fn flatten_value(
 ) -> Result<Flattened, Error> {
     let ty = module.types.plain(module.content_ty(value));
     let (name, attributes) = (module.name(value), module.attributes(value));
-    Flattened::in_stage(&module.types, stage, direction, name, ty, attributes)
+    Flattened::in_stage(&module.types, stage, direction, name, ty, attributes).at(module, value)
+}
+
+/// The value that is returned as one output, or the variable that it is loaded from.
+fn returned_part(module: &Module, function: FunctionId, path: &[u32]) -> Option<ValueId> {
+    let ret = module.terminator(module[function].body())?;
+    let mut value = *module.operands(ret).first()?;
+    for &index in path {
+        if module.def_op(value) != Some(Op::Construct) {
+            break;
+        }
+        value = *module.operands(module.def(value)?).get(index as usize)?;
+    }
+    match module.def(value).filter(|&it| module.op(it) == Op::Load) {
+        Some(load) => Some(module.root_of(module.operand(load, 0))),
+        None => Some(value),
+    }
 }
 
 /// Flattens what an entry point returns. A lone output is named after the variable that it is

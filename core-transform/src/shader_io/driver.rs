@@ -1,6 +1,8 @@
 //! Takes one entry point through its backend state, step by step.
 
-use orchil_core_ir::{Builder, FunctionId, FunctionTable, InstId, Module, Op, Stage, ValueId};
+use orchil_core_ir::{
+    Blame, Builder, FunctionId, FunctionTable, InstId, Module, Op, Stage, ValueId,
+};
 use smallvec::SmallVec;
 
 use super::declare::{Declared, Signature, Told, told_type};
@@ -102,15 +104,17 @@ impl<'d> Driver<'d> {
         is_merged: bool,
     ) -> Result<(), Error> {
         let mut arguments = SmallVec::<[ValueId; 8]>::new();
-        for declared in &signature.parameters {
+        for (position, declared) in signature.parameters.iter().enumerate() {
+            let param = b.module.params(self.inner)[position];
             let mut members = SmallVec::<[ValueId; 4]>::new();
             for (leaf, index) in declared.known() {
-                members.push(self.get_input(b, leaf, index)?);
+                members.push(self.get_input(b, leaf, index).at(b.module, param)?);
             }
             arguments.push(declared.flattened.assemble(b, &members));
         }
         for variable in &signature.input_variables {
-            self.replace_input_variable(b.module, variable)?;
+            let replaced = self.replace_input_variable(b.module, variable);
+            replaced.at(b.module, variable.pointer)?;
         }
 
         let mut result = None;

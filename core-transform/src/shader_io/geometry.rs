@@ -27,7 +27,8 @@ impl Driver<'_> {
                 return Err(Error::unsupported(
                     "a vertex stream that is not a constant",
                     "give the specialization constant a value",
-                ));
+                )
+                .at(module, inst));
             };
             let b = &mut Builder::before(module, inst);
             match b.module.op(inst) {

@@ -42,7 +42,8 @@ pub(super) fn adjust(
                     return Err(Error::unsupported(
                         "changing the position of this mesh shader",
                         "store each vertex's position by itself, as a whole vector",
-                    ));
+                    )
+                    .at(module, reach.inst));
                 }
             };
             module.set_operand(reach.inst, 1, adjusted);

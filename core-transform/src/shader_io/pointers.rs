@@ -80,6 +80,7 @@ pub(super) fn misuse(module: &Module, variable: ValueId, op: Op) -> Error {
         format!("`{}` on a pointer into the variable `{name}`", op.name()),
         "inline the functions that take such pointers, as `spirv-opt -O` does",
     )
+    .at(module, variable)
 }
 
 /// An instruction that does something through a pointer into a variable.

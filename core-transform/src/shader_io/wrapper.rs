@@ -12,7 +12,9 @@ const INNER_SUFFIX: &str = "_inner";
 
 /// An empty function with the name of an entry point, which is to take its place.
 pub fn add_wrapper(module: &mut Module, entry_point: FunctionId) -> FunctionId {
-    module.add_function(module[entry_point].name.clone(), TypeId::VOID)
+    let wrapper = module.add_function(module[entry_point].name.clone(), TypeId::VOID);
+    module.set_function_location(wrapper, module.function_location(entry_point));
+    wrapper
 }
 
 /// Makes `wrapper` the entry point, and `inner` the plain function `<name>_inner`, without

@@ -3,10 +3,13 @@
 use std::marker::PhantomData;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use orchil_core_ir::{BlockId, FunctionId, Functions, InstId, Module, TypeId, ValueId};
+use orchil_core_ir::{
+    BlockId, FunctionId, Functions, InstId, Module, SourceLocation, TypeId, ValueId,
+};
 
 use super::conventions::Unversioned;
 use super::identifiers::IsReserved;
+use super::line_directives::LineTracker;
 use super::schedule::Schedule;
 use super::{Conventions, Grammar, Language, Names};
 
@@ -49,6 +52,9 @@ pub struct Code<'m> {
     grammar: Grammar,
     schedule: Schedule,
     depth: usize,
+    lines: LineTracker,
+    /// The source of the statement that is being printed, if it is to be shown.
+    location: Option<SourceLocation>,
     /// The identifiers.
     pub names: Names,
     functions: Functions,
@@ -95,6 +101,8 @@ impl<'m> Code<'m> {
             schedule: Schedule::new(language, module, &functions),
             functions,
             depth: 0,
+            lines: LineTracker::new(language.grammar().line_directives),
+            location: None,
         }
     }
 
@@ -257,8 +265,38 @@ impl<'m> Code<'m> {
         self
     }
 
+    /// Makes the lines from here to the next brace those of an instruction's source.
+    #[inline]
+    pub(super) fn enter_statement(&mut self, inst: InstId) {
+        if self.module.shows_source_locations() {
+            self.location = self.module.source_location(inst);
+        }
+    }
+
+    /// Makes the line that has been started that of an instruction's source.
+    pub(super) fn locate_line(&mut self, inst: InstId) {
+        self.enter_statement(inst);
+        self.show_location();
+    }
+
+    /// Makes the line that has been started the first of a function's source.
+    pub(super) fn locate_head(&mut self, function: FunctionId) {
+        if self.module.shows_source_locations() {
+            self.location = self.module.function_location(function);
+            self.lines.restart();
+            self.show_location();
+        }
+    }
+
+    fn show_location(&mut self) {
+        if let Some(location) = self.location {
+            self.lines.locate(self.module, &mut self.out, location);
+        }
+    }
+
     /// Indents the start of a line.
     pub fn line(&mut self) -> &mut Self {
+        self.show_location();
         for _ in 0..self.depth {
             self.out.push_str(INDENT);
         }
@@ -268,12 +306,14 @@ impl<'m> Code<'m> {
     /// Ends the line with ` {`, and indents what follows.
     pub fn open(&mut self) -> &mut Self {
         self.depth += 1;
+        self.location = None;
         self.push(" {\n")
     }
 
     /// Starts a line with the `}` that matches [`open`](Self::open).
     pub fn close(&mut self) -> &mut Self {
         self.depth = self.depth.saturating_sub(1);
+        self.location = None;
         self.line().push("}")
     }
 }

@@ -1,6 +1,6 @@
 //! The expressions that C-like languages have in common.
 
-use orchil_core_ir::{Constant, InstId, Op, Type, TypeId, ValueId};
+use orchil_core_ir::{Blame, Constant, InstId, Op, Type, TypeId, ValueId};
 
 use super::{Code, Operator, Precedence, Syntax};
 use crate::Error;
@@ -16,7 +16,7 @@ pub(super) fn operand<'m, S: Syntax<'m>>(
     let (module, start) = (code.module, code.mark());
     let precedence = match code.inlined(value) {
         Some(inst) if module.op(inst) == Op::Load => s.place(module.operand(inst, 0))?,
-        Some(inst) => s.computation(inst)?,
+        Some(inst) => s.computation(inst).at(module, inst)?,
         None if module.is_constant(value) => s.constant(value)?,
         None => {
             code.name(value);

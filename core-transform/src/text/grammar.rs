@@ -1,5 +1,7 @@
 //! Where a language's statements and expressions differ from C's.
 
+use super::LineDirectives;
+
 /// The forms that the shared printer may use. Start from [`Grammar::C`] and change what differs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -16,6 +18,8 @@ pub struct Grammar {
     pub continuing_blocks: bool,
     /// `case 1, 2, default: { … }`, where a case never falls through and so needs no final `break`.
     pub case_lists: bool,
+    /// How source lines are shown, for a module that [shows them](orchil_core_ir::Module::shows_source_locations).
+    pub line_directives: LineDirectives,
 }
 
 impl Grammar {
@@ -27,6 +31,7 @@ impl Grammar {
         do_while: true,
         continuing_blocks: false,
         case_lists: false,
+        line_directives: LineDirectives::Named,
     };
 
     /// What goes before and after the condition of `if`, `while` or `switch`.

@@ -91,6 +91,9 @@ fn for_head<'m, S: Syntax<'m>>(
 pub(super) fn end_do_while<'m, S: Syntax<'m>>(s: &mut S, test: Test) -> Printed<'m, S> {
     let [left, right] = s.code().grammar().condition_brackets();
     s.code().close().push(" while ").push(left);
+    if let Some(inst) = s.code().inlined(test.value) {
+        s.code().locate_line(inst);
+    }
     match s.code().module.constant_bits(test.value) {
         Some(stops) => _ = s.code().push(if stops == 0 { "true" } else { "false" }),
         None => condition(s, test.value, test.holds)?,

@@ -1,6 +1,6 @@
 //! Statements and control flow.
 
-use orchil_core_ir::{BlockId, BlockOwner, FunctionId, InstId, Name, Op, ValueId};
+use orchil_core_ir::{Blame, BlockId, BlockOwner, FunctionId, InstId, Name, Op, ValueId};
 use smallvec::SmallVec;
 
 use super::expression::{assignment, condition};
@@ -35,6 +35,7 @@ pub(super) type Tasks = SmallVec<[Task; 16]>;
 pub(super) fn body<'m, S: Syntax<'m>>(s: &mut S, function: FunctionId) -> Printed<'m, S> {
     let mut tasks = Tasks::new();
     let block = s.code().module[function].body();
+    s.code().locate_head(function);
     open(s.code(), block, Task::Close, &mut tasks);
     s.prologue(function)?;
     while let Some(task) = tasks.pop() {
@@ -72,10 +73,11 @@ fn statements<'m, S: Syntax<'m>>(
     let module = s.code().module;
     while let Some(inst) = next {
         next = s.code().next_statement(inst);
+        s.code().enter_statement(inst);
         match (module.op(inst), next) {
             (op, _) if op.is_construct() => {
                 tasks.push(Task::Statements(next));
-                return match op {
+                let head = match op {
                     Op::Loop => repeat(s, inst, None, tasks),
                     Op::Switch => switch(s, inst, tasks),
                     _ => {
@@ -83,17 +85,18 @@ fn statements<'m, S: Syntax<'m>>(
                         branch(s, inst, tasks)
                     }
                 };
+                return head.at(module, inst);
             }
             (Op::Var, Some(looped)) if is_counter(s.code(), inst, looped) => {
                 tasks.push(Task::Statements(s.code().next_statement(looped)));
-                return repeat(s, looped, Some(inst), tasks);
+                return repeat(s, looped, Some(inst), tasks).at(module, inst);
             }
-            (op, _) if op.target().is_some() => jump(s, inst)?,
-            _ if s.special_statement(inst)? => {}
-            (Op::Return | Op::Unreachable, _) => leave(s, inst)?,
+            (op, _) if op.target().is_some() => jump(s, inst).at(module, inst)?,
+            _ if s.special_statement(inst).at(module, inst)? => {}
+            (Op::Return | Op::Unreachable, _) => leave(s, inst).at(module, inst)?,
             _ => {
                 s.code().line();
-                simple(s, inst)?;
+                simple(s, inst).at(module, inst)?;
                 s.code().push(";\n");
             }
         }
@@ -218,7 +221,7 @@ fn other_side<'m, S: Syntax<'m>>(
     if prints_nothing(code, first, outer) {
         code.push("\n");
     } else if let Some(inner) = first.filter(is_lone_if) {
-        code.push(" else ");
+        code.push(" else ").locate_line(inner);
         return branch(s, inner, tasks);
     } else {
         open(code.push(" else"), block, Task::Close, tasks);

@@ -1,8 +1,8 @@
 //! What stands at module scope: structs, resources, variables and function heads.
 
 use orchil_core_ir::{
-    AddressSpace, AttributeFlags, Attributes, FunctionId, FunctionTable, Functions, InstId, Name,
-    Op, Pointer, SideTable, TypeId, ValueId,
+    AddressSpace, AttributeFlags, Attributes, Blame, FunctionId, FunctionTable, Functions, InstId,
+    Name, Op, Pointer, SideTable, TypeId, ValueId,
 };
 use orchil_core_transform::Error;
 use orchil_core_transform::text::Syntax;
@@ -34,11 +34,12 @@ impl Printer<'_> {
         }
         self.structs()?;
         for inst in module.insts(module.root()) {
-            self.global(inst)?;
+            self.global(inst).at(module, inst)?;
         }
         for &function in &functions {
             self.code.paragraph();
-            self.function(function, aliases[function].take())?;
+            let alias = aliases[function].take();
+            self.function(function, alias).at(module, function)?;
         }
         Ok(())
     }
@@ -120,9 +121,9 @@ impl Printer<'_> {
             for (index, member) in self.module.types.members(ty).iter().enumerate() {
                 self.code.line();
                 signature::member_prefix(self, holder, index)?;
-                self.element_type(member.ty)?;
+                self.element_type(member.ty).at(self.module, ty)?;
                 self.code.push(" ").member_name(ty, index);
-                self.array_suffix(member.ty)?;
+                self.array_suffix(member.ty).at(self.module, ty)?;
                 signature::member_suffix(self, holder, index);
                 if is_payload {
                     self.code.push(PAYLOAD_ACCESS);

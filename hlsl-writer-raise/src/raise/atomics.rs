@@ -10,8 +10,8 @@
 //! ```
 
 use orchil_core_ir::{
-    AddressSpace, Atomic, AtomicOp, Barrier, Builder, InstId, Module, Op, Opcode, Scalar, Scope,
-    Semantics, TypeId, ValueId,
+    AddressSpace, Atomic, AtomicOp, Barrier, Blame, Builder, InstId, Module, Op, Opcode, Scalar,
+    Scope, Semantics, TypeId, ValueId,
 };
 use orchil_core_transform::{BufferAddress, Error};
 use smallvec::{SmallVec, smallvec};
@@ -43,7 +43,7 @@ interlocked! {
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     for inst in module.find_codes(&[Opcode::Atomic]) {
         if let Op::Atomic(atomic) = module.op(inst) {
-            replace(module, inst, atomic)?;
+            replace(module, inst, atomic).at(module, inst)?;
         }
     }
     Ok(())

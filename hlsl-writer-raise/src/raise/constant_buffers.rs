@@ -10,7 +10,7 @@
 //!                                           %3:f32 = bitcast %2
 //! ```
 
-use orchil_core_ir::{Builder, InstId, Member, Module, Op, Scalar, TypeId, ValueId};
+use orchil_core_ir::{Blame, Builder, InstId, Member, Module, Op, Scalar, TypeId, ValueId};
 use orchil_core_transform::{BufferAddress, Error};
 use smallvec::SmallVec;
 
@@ -32,7 +32,7 @@ pub(super) fn variables(module: &Module) -> SmallVec<[ValueId; 4]> {
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     variables(module)
         .into_iter()
-        .try_for_each(|var| lay_out(module, var))
+        .try_for_each(|var| lay_out(module, var).at(module, var))
 }
 
 fn lay_out(module: &mut Module, var: ValueId) -> Result<(), Error> {

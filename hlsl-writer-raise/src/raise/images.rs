@@ -6,8 +6,8 @@
 //! ```
 
 use orchil_core_ir::{
-    AttributeFlags, Builder, Dimension, Image, ImageArguments, ImageUsage, InstFlags, InstId,
-    Module, Op, Opcode, Scalar, TypeId, ValueId,
+    AttributeFlags, Blame, Builder, Dimension, Image, ImageArguments, ImageUsage, InstFlags,
+    InstId, Module, Op, Opcode, Scalar, TypeId, ValueId,
 };
 use orchil_core_transform::Error;
 use smallvec::{SmallVec, smallvec};
@@ -28,7 +28,7 @@ static GATHERS: [&Intrinsic; 4] = [
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     use Opcode::{ImageGather, ImageLoad, ImageSample, ImageStore};
     for inst in module.find_codes(&[ImageSample, ImageGather, ImageLoad, ImageStore]) {
-        replace(module, inst)?;
+        replace(module, inst).at(module, inst)?;
     }
     Ok(())
 }
@@ -43,7 +43,8 @@ pub(super) fn texture_and_sampler(module: &Module, sampled: ValueId) -> Result<O
         None => Err(Error::unsupported(
             "a sampled image that is chosen at run time",
             "index an array of images instead",
-        )),
+        )
+        .at(module, sampled)),
     }
 }
 

@@ -1,8 +1,8 @@
 //! Refuses what no shader model can express, and what passes a limit of Direct3D.
 
 use orchil_core_ir::{
-    AddressSpace, Attributes, Effects, EntryPoint, ImageUsage, InstId, Module, Op, Opcode, Scalar,
-    Stage, ValueId,
+    AddressSpace, Attributes, Blame, Effects, EntryPoint, ImageUsage, InstId, Module, Op, Opcode,
+    Scalar, Stage, ValueId,
 };
 use orchil_core_transform::Error;
 
@@ -25,20 +25,20 @@ pub(super) fn run(module: &Module, model: ShaderModel) -> Result<(), Error> {
         {
             module
                 .module_vars()
-                .try_for_each(|var| view(module, entry, var, model))?;
+                .try_for_each(|var| view(module, entry, var, model).at(module, var))?;
         }
     }
     shared_memory(module)?;
-    if module.has(Opcode::ReadClock) {
-        return Err(Error::unsupported(
-            "reading a clock",
-            "HLSL has none; use timestamp queries",
-        ));
+    if let Some(&clock) = module.find_codes(&[Opcode::ReadClock]).first() {
+        return Err(
+            Error::unsupported("reading a clock", "HLSL has none; use timestamp queries")
+                .at(module, clock),
+        );
     }
     if module.may_compute_with(&[Scalar::F64]) {
         module
             .live_insts()
-            .try_for_each(|inst| double_operation(module, inst))?;
+            .try_for_each(|inst| double_operation(module, inst).at(module, inst))?;
     }
     Ok(())
 }
@@ -62,19 +62,21 @@ fn workgroup_size(entry: &EntryPoint) -> Result<(), Error> {
 }
 
 fn shared_memory(module: &Module) -> Result<(), Error> {
-    let shared = module.module_vars_in(AddressSpace::Workgroup);
+    let shared = || module.module_vars_in(AddressSpace::Workgroup);
     // An 8-bit integer is held in four bytes.
     let bytes_of = |ty| match module.types.align(ty) {
         1 => module.types.size(ty) * 4,
         _ => module.types.size(ty),
     };
-    let bytes: u64 = shared.map(|var| bytes_of(module.content_ty(var))).sum();
-    match bytes <= MAX_SHARED_BYTES {
-        true => Ok(()),
-        false => Err(Error::unsupported(
+    let size = |&var: &ValueId| bytes_of(module.content_ty(var));
+    let bytes: u64 = shared().map(|var| size(&var)).sum();
+    match shared().max_by_key(size) {
+        Some(largest) if bytes > MAX_SHARED_BYTES => Err(Error::unsupported(
             format!("workgroup memory of {bytes} bytes"),
             format!("Direct3D has {MAX_SHARED_BYTES}"),
-        )),
+        )
+        .at(module, largest)),
+        _ => Ok(()),
     }
 }
 

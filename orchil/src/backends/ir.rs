@@ -19,7 +19,10 @@ impl Backend for IrText {
     }
 
     fn write(&self, module: &mut Module, _: Request, _: &mut Runner<'_>) -> Result<Written, Error> {
-        let mut written = Written::new(module.to_string());
+        let mut written = Written::new(match module.shows_source_locations() {
+            true => format!("{module:#}"),
+            false => module.to_string(),
+        });
         written.keeps_declarations = true;
         Ok(written)
     }

@@ -34,6 +34,8 @@ pub struct Options {
     pub entry_name: Option<String>,
     /// Values for specialization constants. Of two for one constant, the later counts.
     pub constants: Vec<ConstantValue>,
+    /// Carries the input's source lines into the output: as `#line` in text, as `OpLine` in SPIR-V.
+    pub line_directives: bool,
     /// The other stages of the pipeline. The entry point must fit its neighbours among them, and
     /// its signature then links with theirs. Entry points of its own stage are passed over.
     pub link: Vec<Shader>,

@@ -23,6 +23,8 @@ pub(crate) const SHARED_SETTINGS: &[Setting<Options>] = settings! { |o, text|
         "entry-name": Value("NAME") => o.entry_name = Some(text.to_owned());
         /// Give a specialization constant a value, by id or name
         "constant": List("ID=VALUE") => o.constants.push(named(text)?);
+        /// Carry the source lines of debug information into the output, as #line or OpLine
+        "line-directives": Switch => o.line_directives = switch(text)?;
     }
     "Bindings" {
         /// Place one resource. Classes: b t u s (HLSL), buffer texture sampler (MSL), descriptor (SPIR-V)

@@ -1,6 +1,7 @@
 //! The library: bindings, conventions and reflection, from IR text and from the examples.
 
 mod bindings;
+mod locations;
 mod reflection;
 
 use orchil::{Error, Options, Output};

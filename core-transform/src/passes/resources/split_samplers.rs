@@ -67,7 +67,8 @@ impl Path {
                     return Err(Error::unsupported(
                         "an image or sampler that is held in a variable or returned by a function",
                         "legalize the shader first, for example with `spirv-opt --legalize-hlsl`",
-                    ));
+                    )
+                    .at(module, value));
                 }
             };
             value = inst.map_or(value, |inst| module.operand(inst, index));

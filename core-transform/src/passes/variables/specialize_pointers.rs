@@ -193,7 +193,8 @@ fn application(module: &Module, inst: InstId) -> Result<Step, Error> {
         return Err(Error::unsupported(
             "a pointer or resource that a function returns",
             "inline that function first, for example with `spirv-opt --inline-entry-points-opaque`",
-        ));
+        )
+        .at(module, inst));
     }
     Ok(Step::Apply {
         op,

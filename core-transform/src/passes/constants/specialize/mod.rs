@@ -103,7 +103,8 @@ fn fold_root(module: &mut Module) -> Result<(), Error> {
             return Err(Error::Limit {
                 what: "the number of scalars that specialization computes",
                 limit: FOLDING_BUDGET,
-            });
+            }
+            .at(module, inst));
         }
         if let Some(result) = result_of(module, inst) {
             replace(module, inst, &result.value);
