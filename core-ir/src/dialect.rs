@@ -8,7 +8,7 @@ use std::hash::{Hash, Hasher};
 use orchil_core_type::DialectType;
 
 use crate::eval::Evaluator;
-use crate::{Effects, OpInfo, Rule};
+use crate::{Effects, OpInfo, Permissions, Rule};
 
 /// Everything that one dialect declares, for the text parser.
 #[derive(Debug)]
@@ -88,6 +88,8 @@ pub struct DialectAttribute {
     pub name: &'static str,
     /// Whether it identifies an input or output, as a builtin or a location does.
     pub is_builtin: bool,
+    /// What it permits as an execution mode, if it was declared as one.
+    pub permissions: Option<Permissions>,
 }
 
 impl DialectAttribute {
@@ -96,14 +98,23 @@ impl DialectAttribute {
         Self {
             name,
             is_builtin: false,
+            permissions: None,
         }
     }
 
     /// Describes a builtin that the core lacks.
     pub const fn builtin(name: &'static str) -> Self {
         Self {
-            name,
             is_builtin: true,
+            ..Self::new(name)
+        }
+    }
+
+    /// Describes an execution mode, and the rules of core IR that it lifts, which may be none.
+    pub const fn mode(name: &'static str, permissions: Permissions) -> Self {
+        Self {
+            permissions: Some(permissions),
+            ..Self::new(name)
         }
     }
 }

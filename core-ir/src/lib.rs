@@ -30,6 +30,7 @@ pub mod eval;
 pub mod limits;
 mod module;
 mod op;
+mod permissions;
 mod referenced_vars;
 mod source;
 mod text;
@@ -55,6 +56,7 @@ pub use op::{
     Rule, ScanMode, Scope, Semantics, SubgroupScan, Swizzle, TypeError,
 };
 pub use orchil_core_type::*;
+pub use permissions::Permissions;
 pub use referenced_vars::ReferencedModuleVars;
 pub use source::{Blame, Culprit, FileId, Place, SourceFile, SourceLine, SourceLocation};
 pub use text::{Listing, ParseError, ParseErrorKind, TEXT_VERSION, parse};

@@ -1,6 +1,6 @@
 //! The type of each builtin, and the stages that have it as an input or as an output.
 
-use orchil_core_ir::{Builtin, Class, Extent, Scalar, TypeId, Types};
+use orchil_core_ir::{Builtin, Class, Extent, Permissions, Scalar, TypeId, Types};
 
 use crate::stages::{
     AT_PRIMITIVE, CONTROL, EVALUATION, FRAGMENT, GEOMETRY, HITS, MAKE_VERTICES, MESH, ON_RAY,
@@ -17,6 +17,8 @@ pub(crate) enum Shape {
     Floats(Option<u32>),
     /// One 32-bit integer, or an array of them.
     Mask,
+    /// From one up to this many `f32`: a scalar, a vector or an array.
+    FloatsUpTo(u32),
 }
 
 impl Shape {
@@ -31,6 +33,10 @@ impl Shape {
                     && length.is_none_or(|n| array.length == Extent::Fixed(n))
             }),
             Self::Mask => WORD.matches(array.map_or(ty, |array| array.element), 1),
+            Self::FloatsUpTo(most) => {
+                types.scalar(array.map_or(ty, |array| array.element)) == Some(Scalar::F32)
+                    && types.scalar_count(ty) <= u64::from(most)
+            }
         }
     }
 }
@@ -70,6 +76,17 @@ const fn output(shape: Shape, stages: Stages) -> Facts {
 pub(crate) fn is_per_vertex(builtin: Builtin) -> bool {
     use Builtin::{ClipDistance, CullDistance, PointSize, Position};
     matches!(builtin, Position | PointSize | ClipDistance | CullDistance)
+}
+
+/// The further shape that a builtin may have with these permissions.
+pub(crate) fn permitted_shape(builtin: Builtin, permissions: Permissions) -> Option<Shape> {
+    let (permission, most) = match builtin {
+        Builtin::ClipDistance | Builtin::CullDistance => (Permissions::SPLIT_DISTANCES, 4),
+        Builtin::TessLevelOuter => (Permissions::DOMAIN_SIZED_TESSELLATION, 4),
+        Builtin::TessLevelInner | Builtin::TessCoord => (Permissions::DOMAIN_SIZED_TESSELLATION, 2),
+        _ => return None,
+    };
+    (permissions.contains(permission)).then_some(Shape::FloatsUpTo(most))
 }
 
 pub(crate) fn facts(builtin: Builtin) -> Option<Facts> {

@@ -3,7 +3,7 @@
 
 use orchil_core_ir::{
     AddressSpace, AttributeFlags, Attributes, Builtin, EntryPoint, FunctionId, Interpolation,
-    Module, ReferencedModuleVars, Stage, TypeId, Types, ValueId,
+    Module, Permissions, ReferencedModuleVars, Stage, Type, TypeId, Types, ValueId,
 };
 use smallvec::SmallVec;
 
@@ -33,8 +33,10 @@ struct Side<'m> {
     types: &'m Types,
     stage: Stage,
     direction: Direction,
+    permissions: Permissions,
     locations: Locations,
-    builtins: SmallVec<[Builtin; 8]>,
+    /// Each with its vertex stream, where streams have builtins of their own.
+    builtins: SmallVec<[(Builtin, u32); 8]>,
 }
 
 pub(crate) fn check(module: &Module) -> Checked {
@@ -49,25 +51,36 @@ pub(crate) fn check(module: &Module) -> Checked {
     let reached = ReferencedModuleVars::new(module, matters);
     for function in module.functions() {
         if let Some(entry) = &module[function].entry_point
-            && entry.modes.dialect.is_empty()
+            && let Some(permissions) = entry.modes.permissions()
         {
-            entry_point(module, function, entry, reached.of(function))?;
+            entry_point(module, function, entry, permissions, reached.of(function))?;
         }
     }
     Ok(())
 }
 
-fn entry_point(module: &Module, id: FunctionId, entry: &EntryPoint, vars: &[ValueId]) -> Checked {
+fn entry_point(module: &Module, id: FunctionId, entry: &EntryPoint, permissions: Permissions, vars: &[ValueId]) -> Checked {
     let stage = entry.stage;
     let [mut inputs, mut outputs] = [Direction::Input, Direction::Output].map(|direction| Side {
         types: &module.types,
         stage,
         direction,
+        permissions,
         locations: Locations::default(),
         builtins: SmallVec::new(),
     });
     for &param in module.params(id) {
-        let added = inputs.add(module.ty(param), module.attributes(param));
+        let attributes = module.attributes(param);
+        let is_resource = attributes.binding.is_some() || attributes.supplied.is_some();
+        let added = match module.pointer(param) {
+            _ if is_resource && permissions.contains(Permissions::RESOURCE_PARAMETERS) => {
+                forbid_io_attributes(attributes)
+            }
+            Some(pointer) if permissions.contains(Permissions::OUTPUT_PARAMETERS) => {
+                outputs.add(pointer.pointee, attributes)
+            }
+            _ => inputs.add(module.ty(param), attributes),
+        };
         added.map_err(|fault| fault.at(id))?;
     }
     if module[id].return_type != TypeId::VOID {
@@ -120,6 +133,10 @@ impl Side<'_> {
         self.part(ty, attributes, &mut Inherited::default())
     }
 
+    fn permits(&self, permission: Permissions) -> bool {
+        self.permissions.contains(permission)
+    }
+
     /// Whether the value has an element for each vertex or primitive.
     fn is_arrayed(&self, attributes: &Attributes) -> bool {
         let is_patch = |one: &Attributes| one.flags.contains(AttributeFlags::PATCH);
@@ -133,15 +150,20 @@ impl Side<'_> {
             }
             (Direction::Input, stage) => TAKE_VERTICES.contains(stage) && is_per_vertex,
             (Direction::Output, Stage::Mesh) => true,
-            (Direction::Output, stage) => CONTROL.contains(stage) && is_per_vertex,
+            (Direction::Output, _) if self.permits(Permissions::ONE_CONTROL_POINT) => false,
+(Direction::Output, stage) => CONTROL.contains(stage) && is_per_vertex,
         }
     }
 
     fn part(&mut self, ty: TypeId, given: &Attributes, at: &mut Inherited) -> Result<(), Fault> {
         let types = self.types;
+        let ty = match types[ty] {
+            Type::Dialect(_, Some(wrapped)) if self.permits(Permissions::WRAPPED_IO) => wrapped,
+            _ => ty,
+        };
         self.placement_of_attributes(given)?;
         if let Some(builtin) = given.builtin {
-            return self.builtin(builtin, ty);
+            return self.builtin(builtin, ty, at.cursor.bank.stream);
         }
         if given.color.is_some() || given.dialect.iter().any(|one| one.attribute.is_builtin) {
             return Ok(());
@@ -157,7 +179,8 @@ impl Side<'_> {
         at.cursor.component = given.component.unwrap_or(0);
 
         if types.as_struct(ty).is_some() {
-            require(!types.members(ty).is_empty(), Fault::IoType)?;
+            let may_be_empty = self.permits(Permissions::EMPTY_IO_STRUCTS);
+require(may_be_empty || !types.members(ty).is_empty(), Fault::IoType)?;
             for (index, member) in types.members(ty).iter().enumerate() {
                 self.part(member.ty, given.member(index), at)?;
             }
@@ -189,7 +212,7 @@ impl Side<'_> {
         require(given.color.is_none() || fetches, misplaced("color"))
     }
 
-    fn builtin(&mut self, builtin: Builtin, ty: TypeId) -> Result<(), Fault> {
+    fn builtin(&mut self, builtin: Builtin, ty: TypeId, stream: u32) -> Result<(), Fault> {
         let stage = self.stage;
         if let Some(facts) = builtins::facts(builtin) {
             let stages = match self.direction {
@@ -198,11 +221,18 @@ impl Side<'_> {
             };
             let not_in_stage = Fault::BuiltinInStage { builtin, stage };
             require(stages.contains(stage), not_in_stage)?;
-            let fits = facts.shape.admits(self.types, ty);
+            let permitted = builtins::permitted_shape(builtin, self.permissions);
+let fits = facts.shape.admits(self.types, ty) || permitted.is_some_and(|shape| shape.admits(self.types, ty));
             require(fits, Fault::BuiltinType(builtin))?;
         }
-        let is_new = !self.builtins.contains(&builtin);
-        self.builtins.push(builtin);
-        require(is_new, Fault::BuiltinClash(builtin))
+        let key = match self.permits(Permissions::OUTPUT_PARAMETERS) {
+            true => (builtin, stream),
+            false => (builtin, 0),
+        };
+        let may_repeat = matches!(builtin, Builtin::ClipDistance | Builtin::CullDistance)
+            && self.permits(Permissions::SPLIT_DISTANCES);
+        let is_new = !self.builtins.contains(&key);
+        self.builtins.push(key);
+        require(is_new || may_repeat, Fault::BuiltinClash(builtin))
     }
 }

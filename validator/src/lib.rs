@@ -20,10 +20,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! A backend may give an entry point a form that core IR lacks, such as resources as parameters.
-//! It says so by adding an execution mode of its dialect. That entry point's signature is then the
-//! backend's business, functions may declare variables in any address space, and structs may hold
-//! pointers and handles.
+//! A backend may give a module a form that core IR lacks, such as resources as parameters. It says
+//! so with an execution mode of its dialect, which names each rule that it lifts among the
+//! [`Permissions`](orchil_core_ir::Permissions). All other rules still hold.
 
 mod builtins;
 mod calls;

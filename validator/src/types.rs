@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use orchil_core_ir::limits::{MAX_TYPE_DEPTH, MAX_VALUE_SCALARS};
 use orchil_core_ir::{
     Array, Dimension, Extent, ExtentKey, Image, ImageUsage, Major, Matrix, Member, Module, Op,
-    Opcode, Scalar, SideTable, Type, TypeId, Types,
+    Opcode, Permissions, Scalar, SideTable, Type, TypeId, Types,
 };
 
 use crate::Fault;
@@ -49,23 +49,40 @@ pub(crate) struct TypeChecker<'m> {
     types: &'m Types,
     extents: Extents,
     passed: SideTable<TypeId, Passed>,
-    /// Whether a backend has given the module its own form.
-    pub(crate) is_raised: bool,
+    /// Those of all entry points, since they share functions and types.
+    permissions: Permissions,
 }
 
 impl<'m> TypeChecker<'m> {
     pub(crate) fn new(module: &'m Module) -> Checked<Self> {
-        let mut entries = module.functions().flat_map(|f| &module[f].entry_point);
+        let entries = module.functions().flat_map(|f| &module[f].entry_point);
+        let permissions = entries.map(|it| it.modes.permissions().unwrap_or(Permissions::all()));
         Ok(Self {
             types: &module.types,
             extents: Extents::of(module)?,
             passed: SideTable::with_len(module.types.count()),
-            is_raised: entries.any(|entry| !entry.modes.dialect.is_empty()),
+            permissions: permissions.collect(),
         })
     }
 
     pub(crate) fn into_extents(self) -> Extents {
         self.extents
+    }
+
+    pub(crate) fn permits(&self, permission: Permissions) -> bool {
+        self.permissions.contains(permission)
+    }
+
+    /// Whether a struct, or a variable outside the handle space, may hold this type. The members
+    /// of a struct are checked with its [shape](Self::shape).
+    pub(crate) fn may_be_held(&self, ty: TypeId) -> bool {
+        match self.types[self.types.innermost(ty)] {
+            _ if self.types.is_data(ty) => true,
+            Type::Struct(_) => true,
+            Type::Dialect(..) => self.permits(Permissions::DIALECT_TYPES_IN_STRUCTS),
+            Type::Pointer(_) => self.permits(Permissions::POINTERS_IN_MEMORY),
+            _ => self.permits(Permissions::HANDLES_IN_MEMORY),
+        }
     }
 
     /// Whether a type is known to pass [`value`](Self::value).
@@ -138,8 +155,9 @@ impl<'m> TypeChecker<'m> {
                 malformed(array.length != Extent::Fixed(0), "an array has no elements")?;
                 self.extents.check(array.length)?;
             }
-            Type::Struct(_) if !self.is_raised => {
-                malformed(types.is_data(ty), "a struct holds a pointer or a handle")?;
+            Type::Struct(_) if !types.is_data(ty) => {
+                let fits = types.parts(ty).all(|member| self.may_be_held(member));
+                malformed(fits, "a struct holds a pointer or a handle")?;
             }
             Type::Image(image) => image_shape(image)?,
             Type::SampledImage(image) => {
@@ -150,7 +168,7 @@ impl<'m> TypeChecker<'m> {
             _ => {}
         }
         types.parts(ty).try_for_each(|part| {
-            let fits = self.is_raised || !is_pointer(part);
+            let fits = !is_pointer(part) || self.permits(Permissions::POINTERS_IN_MEMORY);
             malformed(fits, "a pointer is kept in memory or in an array")?;
             self.shape(part)
         })?;

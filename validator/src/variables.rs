@@ -1,6 +1,6 @@
 //! What a variable of each address space may hold, and which attributes it needs.
 
-use orchil_core_ir::{AddressSpace, Attributes, InstId, Module, Pointer, Type, TypeId, Types};
+use orchil_core_ir::{AddressSpace, Attributes, InstId, Module, Permissions, Pointer, Type, TypeId, Types};
 
 use crate::error::require;
 use crate::types::TypeChecker;
@@ -18,7 +18,7 @@ pub(crate) fn local(module: &Module, inst: InstId, types: &mut TypeChecker) -> R
     let Some(pointer) = module.result(inst).and_then(|var| module.pointer(var)) else {
         return Ok(());
     };
-    let fits = pointer.space == AddressSpace::Function || types.is_raised;
+    let fits = pointer.space == AddressSpace::Function || types.permits(Permissions::LOCALS_IN_ANY_SPACE);
     require(fits, Fault::VariablePlace(pointer.space))?;
     content(&module.types, pointer, types)
 }
@@ -89,18 +89,18 @@ fn content(types: &Types, pointer: Pointer, checker: &mut TypeChecker) -> Result
             require(element.is_none_or(|ty| types.is_sized(ty)), wrong_type)
         }
         (AddressSpace::Uniform | AddressSpace::Storage, _) => {
-            require(types.is_data(pointee) || checker.is_raised, wrong_type)?;
+            require(checker.may_be_held(pointee), wrong_type)?;
             checker.layout(one_buffer(types, pointee))
         }
         _ if space.is_buffer() => {
-            require(types.is_data(pointee) || checker.is_raised, wrong_type)?;
+            require(checker.may_be_held(pointee), wrong_type)?;
             checker.layout(pointee)
         }
         (AddressSpace::Function | AddressSpace::Private, Type::RayQuery) => {
             checker.outside_buffer(pointee)
         }
         _ => {
-            require(types.is_data(pointee) || checker.is_raised, wrong_type)?;
+            require(checker.may_be_held(pointee), wrong_type)?;
             checker.outside_buffer(pointee)
         }
     }

@@ -4,6 +4,7 @@ mod control_flow;
 mod edits;
 mod entry_points;
 mod inputs_and_outputs;
+mod permissions;
 mod types;
 mod variables;
 
