@@ -59,7 +59,13 @@ pub(crate) fn check(module: &Module) -> Checked {
     Ok(())
 }
 
-fn entry_point(module: &Module, id: FunctionId, entry: &EntryPoint, permissions: Permissions, vars: &[ValueId]) -> Checked {
+fn entry_point(
+    module: &Module,
+    id: FunctionId,
+    entry: &EntryPoint,
+    permissions: Permissions,
+    vars: &[ValueId],
+) -> Checked {
     let stage = entry.stage;
     let [mut inputs, mut outputs] = [Direction::Input, Direction::Output].map(|direction| Side {
         types: &module.types,
@@ -151,7 +157,7 @@ impl Side<'_> {
             (Direction::Input, stage) => TAKE_VERTICES.contains(stage) && is_per_vertex,
             (Direction::Output, Stage::Mesh) => true,
             (Direction::Output, _) if self.permits(Permissions::ONE_CONTROL_POINT) => false,
-(Direction::Output, stage) => CONTROL.contains(stage) && is_per_vertex,
+            (Direction::Output, stage) => CONTROL.contains(stage) && is_per_vertex,
         }
     }
 
@@ -180,7 +186,7 @@ impl Side<'_> {
 
         if types.as_struct(ty).is_some() {
             let may_be_empty = self.permits(Permissions::EMPTY_IO_STRUCTS);
-require(may_be_empty || !types.members(ty).is_empty(), Fault::IoType)?;
+            require(may_be_empty || !types.members(ty).is_empty(), Fault::IoType)?;
             for (index, member) in types.members(ty).iter().enumerate() {
                 self.part(member.ty, given.member(index), at)?;
             }
@@ -222,7 +228,8 @@ require(may_be_empty || !types.members(ty).is_empty(), Fault::IoType)?;
             let not_in_stage = Fault::BuiltinInStage { builtin, stage };
             require(stages.contains(stage), not_in_stage)?;
             let permitted = builtins::permitted_shape(builtin, self.permissions);
-let fits = facts.shape.admits(self.types, ty) || permitted.is_some_and(|shape| shape.admits(self.types, ty));
+            let fits = facts.shape.admits(self.types, ty)
+                || permitted.is_some_and(|shape| shape.admits(self.types, ty));
             require(fits, Fault::BuiltinType(builtin))?;
         }
         let key = match self.permits(Permissions::OUTPUT_PARAMETERS) {

@@ -1,6 +1,8 @@
 //! What a variable of each address space may hold, and which attributes it needs.
 
-use orchil_core_ir::{AddressSpace, Attributes, InstId, Module, Permissions, Pointer, Type, TypeId, Types};
+use orchil_core_ir::{
+    AddressSpace, Attributes, InstId, Module, Permissions, Pointer, Type, TypeId, Types,
+};
 
 use crate::error::require;
 use crate::types::TypeChecker;
@@ -18,7 +20,8 @@ pub(crate) fn local(module: &Module, inst: InstId, types: &mut TypeChecker) -> R
     let Some(pointer) = module.result(inst).and_then(|var| module.pointer(var)) else {
         return Ok(());
     };
-    let fits = pointer.space == AddressSpace::Function || types.permits(Permissions::LOCALS_IN_ANY_SPACE);
+    let fits =
+        pointer.space == AddressSpace::Function || types.permits(Permissions::LOCALS_IN_ANY_SPACE);
     require(fits, Fault::VariablePlace(pointer.space))?;
     content(&module.types, pointer, types)
 }

@@ -14,7 +14,10 @@ fn with_modes(text: &str, modes: &[&'static DialectAttribute]) -> Result<(), Fau
     let mut module = orchil_core_ir::parse(text, &[&DIALECT]).expect(text);
     for id in module.entry_points().collect::<Vec<_>>() {
         let entry = module[id].entry_point.as_mut().unwrap();
-        let values = modes.iter().map(|&attribute| DialectValue { attribute, value: 0 });
+        let values = modes.iter().map(|&attribute| DialectValue {
+            attribute,
+            value: 0,
+        });
         entry.modes.dialect.extend(values);
     }
     validate(&module).map_err(|error| *error.fault())
@@ -25,7 +28,10 @@ fn mode(permissions: Permissions) -> &'static DialectAttribute {
 }
 
 fn fragment(params: &str, body: &str) -> String {
-    function(&format!("%main = @fragment func({params}):void"), &format!("{body}\nret"))
+    function(
+        &format!("%main = @fragment func({params}):void"),
+        &format!("{body}\nret"),
+    )
 }
 
 fn struct_of(member: &str) -> String {
@@ -37,21 +43,51 @@ fn examples() -> Vec<(Permissions, String)> {
     let control = "%main = @tess_control @output_vertices(3) func():f32 [@location(0)]";
     let evaluation = "%main = @tess_evaluation func(%uv:vec2<f32> [@tess_coord]):void";
     vec![
-        (Permissions::DIALECT_TYPES_IN_STRUCTS, struct_of("test.wrapper<f32>")),
+        (
+            Permissions::DIALECT_TYPES_IN_STRUCTS,
+            struct_of("test.wrapper<f32>"),
+        ),
         (Permissions::HANDLES_IN_MEMORY, struct_of("sampler")),
-        (Permissions::HANDLES_IN_MEMORY, fragment("", "%s:ptr<function, sampler> = var")),
-        (Permissions::POINTERS_IN_MEMORY, struct_of("ptr<private, f32>")),
-        (Permissions::LOCALS_IN_ANY_SPACE, fragment("", "%x:ptr<private, f32> = var")),
-        (Permissions::RESOURCE_PARAMETERS, fragment("%s:sampler [@binding(0, 1)]", "")),
-        (Permissions::OUTPUT_PARAMETERS, fragment("%depth:ptr<function, f32> [@frag_depth]", "")),
-        (Permissions::WRAPPED_IO, fragment("%x:test.wrapper<f32> [@location(0)]", "")),
-        (Permissions::EMPTY_IO_STRUCTS, "struct S {\n}\n".to_owned() + &fragment("%s:S", "")),
+        (
+            Permissions::HANDLES_IN_MEMORY,
+            fragment("", "%s:ptr<function, sampler> = var"),
+        ),
+        (
+            Permissions::POINTERS_IN_MEMORY,
+            struct_of("ptr<private, f32>"),
+        ),
+        (
+            Permissions::LOCALS_IN_ANY_SPACE,
+            fragment("", "%x:ptr<private, f32> = var"),
+        ),
+        (
+            Permissions::RESOURCE_PARAMETERS,
+            fragment("%s:sampler [@binding(0, 1)]", ""),
+        ),
+        (
+            Permissions::OUTPUT_PARAMETERS,
+            fragment("%depth:ptr<function, f32> [@frag_depth]", ""),
+        ),
+        (
+            Permissions::WRAPPED_IO,
+            fragment("%x:test.wrapper<f32> [@location(0)]", ""),
+        ),
+        (
+            Permissions::EMPTY_IO_STRUCTS,
+            "struct S {\n}\n".to_owned() + &fragment("%s:S", ""),
+        ),
         (
             Permissions::SPLIT_DISTANCES,
             fragment("%a:vec4<f32> [@clip_distance], %b:f32 [@clip_distance]", ""),
         ),
-        (Permissions::DOMAIN_SIZED_TESSELLATION, function(evaluation, "ret")),
-        (Permissions::ONE_CONTROL_POINT, function(control, "ret 1.0f")),
+        (
+            Permissions::DOMAIN_SIZED_TESSELLATION,
+            function(evaluation, "ret"),
+        ),
+        (
+            Permissions::ONE_CONTROL_POINT,
+            function(control, "ret 1.0f"),
+        ),
     ]
 }
 
@@ -68,7 +104,11 @@ fn each_permission_is_enough_for_its_form_and_no_other_is() {
 #[test]
 fn the_permissions_of_several_modes_add_up() {
     let text = fragment("%s:sampler [@binding(0, 1)]", "%x:ptr<private, f32> = var");
-    let modes = [Permissions::RESOURCE_PARAMETERS, Permissions::LOCALS_IN_ANY_SPACE].map(mode);
+    let modes = [
+        Permissions::RESOURCE_PARAMETERS,
+        Permissions::LOCALS_IN_ANY_SPACE,
+    ]
+    .map(mode);
     assert_eq!(with_modes(&text, &modes), Ok(()));
     assert!(with_modes(&text, &modes[..1]).is_err());
 }
@@ -94,7 +134,11 @@ fn a_signature_is_checked_whatever_is_permitted() {
 #[test]
 fn a_mode_that_names_no_permissions_lifts_every_rule_about_memory_and_the_signature() {
     let unplaced = fragment("%a:f32, %b:u32 [@front_facing]", "");
-    for text in examples().into_iter().map(|(_, text)| text).chain([unplaced]) {
+    for text in examples()
+        .into_iter()
+        .map(|(_, text)| text)
+        .chain([unplaced])
+    {
         let modes = [mode(Permissions::empty()), &NAMES_NOTHING];
         assert_eq!(with_modes(&text, &modes), Ok(()), "{text}");
     }
