@@ -2,10 +2,16 @@
 
 mod buffer_as_words;
 mod constant_resource_indices;
+mod derived;
+mod input_attachments;
+mod lowest_version;
 mod split_buffer_accesses;
 mod split_samplers;
 
 pub use buffer_as_words::{WordArray, buffer_as_words};
 pub use constant_resource_indices::constant_resource_indices;
+pub use derived::Derived;
+pub use input_attachments::{FetchedAttachment, fetch_input_attachments, input_attachments};
+pub use lowest_version::LowestVersion;
 pub use split_buffer_accesses::{split_accesses_of, split_buffer_accesses};
 pub use split_samplers::{ComparisonType, split_samplers};
