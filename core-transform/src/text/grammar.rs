@@ -18,6 +18,9 @@ pub struct Grammar {
     pub continuing_blocks: bool,
     /// `case 1, 2, default: { … }`, where a case never falls through and so needs no final `break`.
     pub case_lists: bool,
+    /// Hundreds of `else if` in a row. Without it, for compilers that count each as nesting, a long
+    /// chain stays a switch that runs once.
+    pub long_else_if_chains: bool,
     /// How source lines are shown, for a module that [shows them](orchil_core_ir::Module::shows_source_locations).
     pub line_directives: LineDirectives,
 }
@@ -31,6 +34,7 @@ impl Grammar {
         do_while: true,
         continuing_blocks: false,
         case_lists: false,
+        long_else_if_chains: true,
         line_directives: LineDirectives::Named,
     };
 

@@ -8,6 +8,7 @@
 
 mod code;
 mod conventions;
+mod else_if_chains;
 mod expression;
 mod function_effects;
 mod grammar;

@@ -7,7 +7,7 @@ use super::expression::{assignment, condition};
 use super::loop_shape::{Test, is_counter};
 use super::loops::{break_if, end_do_while, repeat};
 use super::switches::{case, switch};
-use super::{Code, Syntax};
+use super::{Code, Syntax, else_if_chains};
 
 pub(super) type Printed<'m, S> = Result<(), <S as Syntax<'m>>::Error>;
 
@@ -26,6 +26,11 @@ pub(super) enum Task {
     Continuing(BlockId),
     /// The cases of a switch, from this one on.
     Cases { switch: InstId, index: usize },
+    /// The end of an arm of a switch that is printed as an else-if chain, and what follows the arm.
+    Chain {
+        switch: InstId,
+        next: Option<InstId>,
+    },
     /// A closing brace on a line of its own.
     Close,
 }
@@ -52,6 +57,7 @@ pub(super) fn body<'m, S: Syntax<'m>>(s: &mut S, function: FunctionId) -> Printe
                 open(code, block, Task::Close, &mut tasks);
             }
             Task::Cases { switch, index } => case(s, switch, index, &mut tasks)?,
+            Task::Chain { switch, next } => else_if_chains::rest(s, switch, next, &mut tasks)?,
             Task::Close => _ = s.code().close().push("\n"),
         }
     }
@@ -91,6 +97,7 @@ fn statements<'m, S: Syntax<'m>>(
                 tasks.push(Task::Statements(s.code().next_statement(looped)));
                 return repeat(s, looped, Some(inst), tasks).at(module, inst);
             }
+            (Op::Exit(target), _) if else_if_chains::is_open(tasks, target) => {}
             (op, _) if op.target().is_some() => jump(s, inst).at(module, inst)?,
             _ if s.special_statement(inst).at(module, inst)? => {}
             (Op::Return | Op::Unreachable, _) => leave(s, inst).at(module, inst)?,
@@ -194,16 +201,22 @@ fn branch<'m, S: Syntax<'m>>(s: &mut S, branch: InstId, tasks: &mut Tasks) -> Pr
     if !holds {
         std::mem::swap(&mut then, &mut block);
     }
+    branch_head(s, branch, holds)?;
+    open(s.code(), then, Task::Else { branch, block }, tasks);
+    Ok(())
+}
+
+/// `if` and its condition, which is negated unless it `holds`.
+pub(super) fn branch_head<'m, S: Syntax<'m>>(
+    s: &mut S,
+    branch: InstId,
+    holds: bool,
+) -> Printed<'m, S> {
     s.construct_attributes(branch);
     let [left, right] = s.code().grammar().condition_brackets();
-    s.code().push("if ").push(left);
-    condition(s, module.operand(branch, 0), holds)?;
-    open(
-        s.code().push(right),
-        then,
-        Task::Else { branch, block },
-        tasks,
-    );
+    let test = s.code().push("if ").push(left).module.operand(branch, 0);
+    condition(s, test, holds)?;
+    s.code().push(right);
     Ok(())
 }
 

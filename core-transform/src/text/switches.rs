@@ -2,8 +2,8 @@
 
 use orchil_core_ir::{InstId, Scalar};
 
-use super::Syntax;
 use super::statement::{Printed, Task, Tasks, open};
+use super::{Syntax, else_if_chains};
 
 /// Prints the head of a switch, and queues its cases.
 pub(super) fn switch<'m, S: Syntax<'m>>(
@@ -12,6 +12,9 @@ pub(super) fn switch<'m, S: Syntax<'m>>(
     tasks: &mut Tasks,
 ) -> Printed<'m, S> {
     let selector = s.code().line().module.operand(switch, 0);
+    if let Some(first) = else_if_chains::first_arm(s.code(), switch) {
+        return else_if_chains::arm(s, switch, first, tasks);
+    }
     let [left, right] = s.code().grammar().condition_brackets();
     s.construct_attributes(switch);
     s.code().push("switch ").push(left);

@@ -73,3 +73,19 @@ fn chain_past_its_limit_is_refused() {
     let error = read_on_small_stack(&squares(16_385)).unwrap_err();
     assert!(matches!(error.kind(), ErrorKind::Limit(Limit::Nesting)));
 }
+
+#[test]
+fn chain_is_printed_as_a_chain_where_compilers_take_one() {
+    let count = |arms, format, model| {
+        let mut options = orchil::Options::default();
+        (options.format, options.hlsl.shader_model) = (format, model);
+        let output = orchil::compile(&squares(arms), &options).unwrap();
+        let text = output.text().unwrap();
+        (text.matches("} else if (").count(), text.contains("break;"))
+    };
+    use orchil::{Format, ShaderModel};
+    assert_eq!(count(1000, Format::Hlsl, ShaderModel::V6_0), (999, false));
+    assert_eq!(count(1000, Format::Msl, ShaderModel::V6_0), (999, false));
+    assert_eq!(count(1000, Format::Hlsl, ShaderModel::V5_1), (0, true));
+    assert_eq!(count(2000, Format::Hlsl, ShaderModel::V6_0), (0, true));
+}

@@ -51,6 +51,7 @@ fn flatten_chain(module: &mut Module, chain: &[InstId], budget: &mut Budget) -> 
     let first = chain[0];
     let (once, block) = run_once(&mut Builder::before(module, first));
     module.place(first, Position::End(block));
+    move_condition_in(module, once, block);
     let results = Values::from(module.results(first));
     for &old in &results {
         let new = module.add_result(once, module.ty(old));
@@ -80,6 +81,18 @@ fn flatten_chain(module: &mut Module, chain: &[InstId], budget: &mut Budget) -> 
         Builder::at_end(module, otherwise).exit(arm, &[]);
     }
     Ok(())
+}
+
+/// Moves what computes the first condition into the switch, where a printer can inline it.
+fn move_condition_in(module: &mut Module, once: InstId, block: BlockId) {
+    while let Some(previous) = module.previous_inst(once)
+        && !module.op(previous).is_construct()
+        && let Some(user) = module.result(previous).and_then(|it| module.single_use(it))
+        && module.parent(user.inst) == Some(block)
+        && let Some(first) = module.first_inst(block)
+    {
+        module.place(previous, Position::Before(first));
+    }
 }
 
 /// The operands that `end` has when control leaves `arm` through `exit`.
