@@ -3,6 +3,7 @@
 mod bindings;
 mod locations;
 mod reflection;
+mod stored;
 
 use orchil::{Error, Options, Output};
 
