@@ -31,6 +31,16 @@ impl Texture {
         }
     }
 
+    /// The width, the height, and the depth or the number of layers.
+    pub fn size(&self) -> [u32; 3] {
+        self.size
+    }
+
+    /// The number of mip levels, or of samples.
+    pub fn planes(&self) -> u32 {
+        self.planes
+    }
+
     /// The channels as little-endian bytes. The x axis varies fastest, and the plane slowest.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes

@@ -26,6 +26,8 @@ mod options;
 mod print;
 mod raise;
 mod target;
+mod warning;
+mod workaround;
 
 use orchil_core_ir::Module;
 pub use orchil_core_transform::Error;
@@ -37,6 +39,8 @@ pub use options::{Options, Report};
 pub use print::print;
 pub use raise::raise;
 pub use target::{Platform, Target, UnknownName, Version};
+pub use warning::Warning;
+pub use workaround::Workaround;
 
 /// MSL source, and what is known about it.
 #[derive(Debug)]

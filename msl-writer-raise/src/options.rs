@@ -4,7 +4,7 @@ use orchil_core_ir::Name;
 use orchil_core_transform::bindings::{self, Placement};
 use orchil_core_transform::shader_io;
 
-use crate::{Target, Version};
+use crate::{Target, Version, Warning, Workaround};
 
 /// How a module becomes MSL.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +22,14 @@ pub struct Options {
     pub framebuffer_fetch: bool,
     /// How many slots an array of resources without a length takes. Without this it is an error.
     pub unbounded_array_length: Option<u32>,
+    /// The driver faults to work around, besides those that always are.
+    pub workarounds: Vec<Workaround>,
+}
+
+impl Options {
+    pub(crate) fn works_around(&self, fault: Workaround) -> bool {
+        self.workarounds.contains(&fault)
+    }
 }
 
 /// What the host needs to compile and bind the output.
@@ -37,6 +45,10 @@ pub struct Report {
     pub function_constants: Vec<u32>,
     /// The `threadsPerThreadgroup` with which a kernel must be dispatched.
     pub threadgroup_size: Option<[u32; 3]>,
+    /// The bytes of threadgroup memory that a kernel declares.
+    pub threadgroup_memory: u64,
+    /// Why Metal may refuse to make a pipeline of the output.
+    pub warnings: Vec<Warning>,
     /// The lowest version that the output compiles with.
     pub lowest_version: Version,
 }

@@ -96,14 +96,17 @@ impl FromStr for Platform {
     }
 }
 
-/// The text names no [`Version`] or [`Platform`].
+/// The text names no [`Version`], [`Platform`] or [`Workaround`](crate::Workaround).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected one of {choices}")]
 pub struct UnknownName {
     choices: String,
 }
 
-fn find_named<T: Copy + fmt::Display>(text: &str, choices: &[T]) -> Result<T, UnknownName> {
+pub(crate) fn find_named<T: Copy + fmt::Display>(
+    text: &str,
+    choices: &[T],
+) -> Result<T, UnknownName> {
     let names: Vec<String> = choices.iter().map(T::to_string).collect();
     match names.iter().position(|name| name == text) {
         Some(index) => Ok(choices[index]),

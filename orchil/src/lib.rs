@@ -75,7 +75,9 @@ pub use orchil_core_transform::{Error as TransformError, Event, Runner, Validati
 pub use orchil_hlsl_writer_raise::{
     Error as HlslError, ShaderModel, StageOptions as HlslStageOptions,
 };
-pub use orchil_msl_writer_raise::{Platform as MslPlatform, Version as MslVersion};
+pub use orchil_msl_writer_raise::{
+    Platform as MslPlatform, Version as MslVersion, Workaround as MslWorkaround,
+};
 pub use orchil_spirv_reader_lower::{
     Error as ReadError, ErrorKind as ReadErrorKind, Foreign as ForeignInput, Limit as ReadLimit,
     Location as ReadLocation,

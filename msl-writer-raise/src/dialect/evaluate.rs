@@ -80,6 +80,10 @@ pub(super) fn barrier(m: &mut dyn Machine, _: TypeId, _: &[Operand]) -> Outcome 
     m.wait_for_workgroup()
 }
 
+pub(super) fn zero(_: &mut dyn Machine, _: TypeId, _: &[Operand]) -> Outcome {
+    Some(0u32.into())
+}
+
 /// A pixel has one sample, at its centre.
 pub(super) fn sample_position(_: &mut dyn Machine, _: TypeId, _: &[Operand]) -> Outcome {
     Some(Lanes::from_floats(Scalar::F32, 2, |_| 0.5).into())

@@ -26,6 +26,8 @@ pub static DIALECT: Dialect = Dialect::new(
     &[
         &RAISED,
         &COHERENT_TEXTURES,
+        &SAFE_MATH,
+        &VARIABLE_SIZE,
         &CONSTANT,
         &CLIP_VARYING,
         &RASTER_ORDER_GROUP,
@@ -50,6 +52,10 @@ pub(crate) static RAISED: DialectAttribute = DialectAttribute::new("msl.raised")
 /// An execution mode: storage textures are coherent across the device.
 pub(crate) static COHERENT_TEXTURES: DialectAttribute =
     DialectAttribute::new("msl.coherent_textures");
+/// An execution mode: the shader relies on NaNs or infinities.
+pub(crate) static SAFE_MATH: DialectAttribute = DialectAttribute::new("msl.safe_math");
+/// An execution mode: function constants can change the size of a threadgroup.
+pub(crate) static VARIABLE_SIZE: DialectAttribute = DialectAttribute::new("msl.variable_size");
 /// On a private variable: it is never written, and stays at program scope.
 pub(crate) static CONSTANT: DialectAttribute = DialectAttribute::new("msl.constant");
 /// The varying that carries one clip distance to the fragment function.

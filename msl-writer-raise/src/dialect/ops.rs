@@ -25,6 +25,10 @@ pub(crate) enum Syntax {
     Pick,
     /// `a[b]`.
     Lane,
+    /// `reinterpret_cast<T*>(&a)[b]`.
+    ScalarAt,
+    /// `name`, for an op without operands.
+    Name,
     /// `T(a)`.
     Unpack,
     /// `a = packed_T(b)`.
@@ -97,9 +101,13 @@ ops! {
     PICK = "pick": Pick, PURE, OF_CHOICES, ALWAYS => run::pick;
     /// A pointer to a packed vector and an index: a pointer to that component.
     LANE = "lane": Lane, PURE, OF_LANE, ALWAYS => run::lane;
+    /// The same for any vector, as a pointer to a plain scalar.
+    SCALAR_AT = "scalar_at": ScalarAt, PURE, OF_LANE, ALWAYS => run::lane;
     LOAD_PACKED = "load_packed": Unpack, READS, UNPACKS, ALWAYS => run::load;
     STORE_PACKED = "store_packed": StorePacked, WRITES, PACKS, ALWAYS => run::store;
 
+    /// A `u32` zero that Metal's compiler cannot fold.
+    VOLATILE_ZERO = "volatile_zero": Name, READS, COUNT, ALWAYS => run::zero;
     CLZ = "clz": Function, PURE, INTEGERS, ALWAYS => run::clz;
     CTZ = "ctz": Function, PURE, INTEGERS, ALWAYS => run::ctz;
     FREXP = "frexp": Function, WRITES, SPLITS_FLOAT, ALWAYS => run::frexp;

@@ -14,6 +14,7 @@ pub(super) const FROM_LANE: Rule =
 pub(super) const BALLOT: Rule = Rule::fixed(&[Is(TypeId::BOOL)], Is(TypeId::of(Scalar::U64)));
 pub(super) const POSITION: Rule =
     Rule::fixed(&[Is(TypeId::U32)], Is(TypeId::vector(Scalar::F32, 2)));
+pub(super) const COUNT: Rule = Rule::fixed(&[], Is(TypeId::U32));
 pub(super) const BARRIER: Rule = Rule::fixed(&[Is(TypeId::U32)], Void);
 pub(super) const OPTION: Rule = Rule::Custom(texture_option);
 pub(super) const ON_TEXTURE: Rule = Rule::Custom(on_texture);
@@ -68,9 +69,10 @@ fn packed_vector(app: &Application<'_>) -> Result<TypeId, TypeError> {
 fn lane(app: &Application<'_>) -> Checked {
     let [_, index] = app.exactly()?;
     app.require(1, Class::INTEGER.matches(index, 1), "an integer")?;
-    let vector = packed_vector(app)?;
-    let pointee = app.module.types.element(vector, 0).unwrap_or(vector);
     let pointer = app.pointer(0)?;
+    let vector = packed_vector(app).unwrap_or(pointer.pointee);
+    app.require(0, vector.width() > 1, "a pointer to a vector")?;
+    let pointee = app.module.types.element(vector, 0).unwrap_or(vector);
     Ok(Type::Pointer(Pointer { pointee, ..pointer }).into())
 }
 

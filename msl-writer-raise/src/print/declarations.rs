@@ -1,6 +1,6 @@
 //! Structs, program-scope constants and the heads of plain functions.
 
-use orchil_core_ir::{AddressSpace, Attributes, Builtin, Extent, InstId, Op, TypeId, ValueId};
+use orchil_core_ir::{AddressSpace, Attributes, Builtin, Extent, TypeId};
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::Direction;
 use orchil_core_transform::text::Syntax;
@@ -63,7 +63,7 @@ impl<'m> Printer<'m> {
         Ok(())
     }
 
-    pub(super) fn program_scope(&mut self) -> Result<(), Error> {
+    pub(super) fn tables(&mut self) -> Result<(), Error> {
         let module = self.module;
         let mut separator = "\n";
         for inst in module.insts(module.root()) {
@@ -71,10 +71,7 @@ impl<'m> Printer<'m> {
                 continue;
             };
             let is_table = module.attributes(value).dialect_value(&CONSTANT).is_some();
-            if module.op(inst) == Op::Override {
-                self.code.push(std::mem::take(&mut separator));
-                self.function_constant(inst, value)?;
-            } else if is_table {
+            if is_table {
                 let initial = module.operand(inst, 0);
                 self.code
                     .push(std::mem::take(&mut separator))
@@ -85,30 +82,6 @@ impl<'m> Printer<'m> {
                 self.code.push(";\n");
             }
         }
-        Ok(())
-    }
-
-    /// A function constant has no default, so a second constant supplies it.
-    fn function_constant(&mut self, inst: InstId, value: ValueId) -> Result<(), Error> {
-        let ty = self.module.ty(value);
-        let id = self.module.attributes(value).spec_id.unwrap_or(0);
-        let hint = format!("{}_value", self.code.names.value(value));
-        let given = self.code.names.claim_global(&hint);
-
-        self.code.push("constant ");
-        self.ty(ty)?;
-        self.code
-            .push(" ")
-            .push(&given)
-            .push(" [[function_constant(");
-        self.code.integer(id).push(")]];\nconstant ");
-        self.declarator(value, ty)?;
-        self.code
-            .push(" = is_function_constant_defined(")
-            .push(&given);
-        self.code.push(") ? ").push(&given).push(" : ");
-        self.value(self.module.operand(inst, 0))?;
-        self.code.push(";\n");
         Ok(())
     }
 

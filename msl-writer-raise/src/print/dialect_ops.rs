@@ -57,6 +57,19 @@ impl Printer<'_> {
                 self.indices(TypeId::vector(Scalar::F32, 4), &operands[1..])?;
                 Ok(Precedence::Postfix)
             }
+            Syntax::ScalarAt => {
+                self.code.push("reinterpret_cast<");
+                self.address_type(ty)?;
+                self.open_call(">", &operands[..1])?;
+                self.code.push(")[");
+                self.value(operands[1])?;
+                self.code.push("]");
+                Ok(Precedence::Postfix)
+            }
+            Syntax::Name => {
+                self.code.push(name);
+                Ok(Precedence::Postfix)
+            }
             Syntax::Unpack => self.construct(ty, operands),
             Syntax::StorePacked => {
                 self.operand(operands[0], Precedence::Prefix)?;

@@ -8,7 +8,7 @@ use orchil_core_transform::shader_io::Direction;
 use orchil_core_transform::text::Syntax;
 
 use super::Printer;
-use crate::dialect::{CONSTANT, RASTER_ORDER_GROUP};
+use crate::dialect::{CONSTANT, RASTER_ORDER_GROUP, VARIABLE_SIZE};
 
 impl<'m> Printer<'m> {
     pub(super) fn signature(&self) -> Option<&'m EntryPoint> {
@@ -51,6 +51,11 @@ impl<'m> Printer<'m> {
                 .push(" x ")
                 .integer(z)
                 .push("\n");
+            let threads = x.saturating_mul(y).saturating_mul(z);
+            if !self.has_dialect_mode(&VARIABLE_SIZE) {
+                self.code.push("[[max_total_threads_per_threadgroup(");
+                self.code.integer(threads).push(")]]\n");
+            }
         }
         if self.has_mode(ModeFlags::EARLY_FRAGMENT_TESTS) {
             self.code.push("[[early_fragment_tests]]\n");

@@ -7,6 +7,10 @@ pub(super) fn library_function(op: Op, scalar: Option<Scalar>) -> Option<&'stati
         // The fast forms of these two give NaN for some ordinary arguments. `half` has no others.
         Op::Atan2 if scalar == Some(Scalar::F32) => "precise::atan2",
         Op::Tanh if scalar == Some(Scalar::F32) => "precise::tanh",
+        // The fast forms of these are undefined for NaN.
+        Op::NClamp if scalar == Some(Scalar::F32) => "precise::clamp",
+        Op::NMax if scalar == Some(Scalar::F32) => "precise::max",
+        Op::NMin if scalar == Some(Scalar::F32) => "precise::min",
         Op::Abs => "abs",
         Op::Acos => "acos",
         Op::Acosh => "acosh",
@@ -41,8 +45,6 @@ pub(super) fn library_function(op: Op, scalar: Option<Scalar>) -> Option<&'stati
         Op::InsertBits => "insert_bits",
         Op::InverseSqrt => "rsqrt",
         Op::IsHelper => "simd_is_helper_thread",
-        Op::IsInf => "isinf",
-        Op::IsNan => "isnan",
         Op::Ldexp => "ldexp",
         Op::Length => "length",
         Op::Log => "log",
@@ -50,7 +52,6 @@ pub(super) fn library_function(op: Op, scalar: Option<Scalar>) -> Option<&'stati
         Op::Max => "max",
         Op::Min => "min",
         Op::Mix => "mix",
-        Op::MulHigh => "mulhi",
         Op::NMax => "fmax",
         Op::NMin => "fmin",
         Op::Normalize => "normalize",
@@ -76,9 +77,7 @@ pub(super) fn library_function(op: Op, scalar: Option<Scalar>) -> Option<&'stati
         Op::Tanh => "tanh",
         Op::Transpose => "transpose",
         Op::Trunc => "trunc",
-        Op::UnpackSnorm2 => "unpack_snorm2x16_to_float",
         Op::UnpackSnorm4 => "unpack_snorm4x8_to_float",
-        Op::UnpackUnorm2 => "unpack_unorm2x16_to_float",
         Op::UnpackUnorm4 => "unpack_unorm4x8_to_float",
         _ => return None,
     })

@@ -5,12 +5,14 @@ mod declarations;
 mod dialect_ops;
 mod entry_point;
 mod expressions;
+mod function_constants;
 mod functions;
 mod io_attributes;
+mod preamble;
 mod reserved_words;
 mod types;
 
-use orchil_core_ir::{FunctionId, InstFlags, InstId, Module, Op, TypeId, ValueId};
+use orchil_core_ir::{FunctionId, InstId, Module, Op, TypeId, ValueId};
 use orchil_core_transform::Error;
 use orchil_core_transform::text::{Code, Conventions, Names, Operator, Precedence, Syntax};
 
@@ -34,17 +36,11 @@ pub(crate) fn print_with_names(module: &Module) -> Result<(String, Names), Error
         entry,
         function: entry,
     };
-    printer
-        .code
-        .push("#include <metal_stdlib>\n\nusing namespace metal;\n");
-    if !module.find_flagged(InstFlags::PRECISE).is_empty() {
-        printer
-            .code
-            .push("\n#pragma METAL fp math_mode(safe)\n#pragma METAL fp contract(off)\n");
-    }
+    printer.preamble();
     printer.share_names();
     printer.structs()?;
-    printer.program_scope()?;
+    printer.function_constants()?;
+    printer.tables()?;
     for index in 0..printer.code.functions().len() {
         printer.function = printer.code.functions()[index];
         printer.code.push("\n").enter_function();

@@ -20,6 +20,24 @@ const METAL_KEYWORDS: &str = "
     coherent compute constant device fragment kernel metal object_data ray_data stage_in thread
     threadgroup threadgroup_imageblock vertex";
 
+/// Names that Metal's headers keep for types which the language does not have.
+const RESERVED_TYPES: &str = "complex imaginary int128_t uint128_t";
+
+/// The part of C++'s `<type_traits>` and `<utility>` that Metal's library has.
+const TRAITS: &str = "
+    add_const add_cv add_lvalue_reference add_pointer add_rvalue_reference add_volatile alignment_of
+    bool_constant common_type conditional conditional_t conjunction decay decay_t declval disjunction
+    enable_if enable_if_t extent false_type integral_constant is_abstract is_arithmetic is_array
+    is_assignable is_base_of is_class is_compound is_const is_constructible is_convertible
+    is_destructible is_empty is_enum is_final is_floating_point is_function is_fundamental
+    is_integral is_null_pointer is_object is_pod is_pointer is_reference is_same is_scalar is_signed
+    is_trivial is_union is_unsigned is_vector is_void is_volatile make_signed make_unsigned negation
+    rank remove_all_extents remove_const remove_cv remove_extent remove_pointer remove_reference
+    remove_volatile true_type underlying_type void_t";
+
+/// What the output itself declares.
+const OWN_NAMES: &str = "volatile_zero";
+
 const TYPES: &str = "
     access address array array_ref atomic bias border_color command_buffer compare_func component
     compute_command compute_pipeline_state coord depth2d depth2d_array depth2d_ms depth2d_ms_array
@@ -32,7 +50,10 @@ const TYPES: &str = "
     rgba16snorm rgba16unorm rgba8snorm rgba8unorm s_address sampler simd simd_vote size_t sparse_color
     srgba8unorm t_address tensor texture1d texture1d_array texture2d texture2d_array texture2d_ms
     texture2d_ms_array texture3d texture_buffer texturecube texturecube_array thread_scope topology
-    uint16_t uint32_t uint64_t uint8_t uintptr_t uniform vec visible_function_table";
+    uint16_t uint32_t uint64_t uint8_t uintptr_t uniform vec visible_function_table
+    cooperative_tensor cull_mode depth_clip_mode depth_stencil_state dextents dynamic_extent extents
+    function_handle imageblock_slice intersection_function_table rasterization_rate_map_data
+    rasterization_rate_map_decoder triangle_fill_mode vertex_value winding";
 
 const FUNCTIONS: &str = "
     abs absdiff acos acosh addsat all any as_type asin asinh atan atan2 atanh ceil clamp clz copysign
@@ -48,10 +69,13 @@ const FUNCTIONS: &str = "
 const MACROS: &str = "
     CHAR_BIT CHAR_MAX CHAR_MIN FP_ILOGB0 FP_ILOGBNAN HUGE_VAL HUGE_VALBF HUGE_VALF HUGE_VALH INFINITY
     INT_MAX INT_MIN LONG_MAX LONG_MIN MAXBFLOAT MAXFLOAT MAXHALF NAN NULL SCHAR_MAX SCHAR_MIN SHRT_MAX
-    SHRT_MIN UCHAR_MAX UINT_MAX ULONG_MAX USHRT_MAX assert offsetof";
+    SHRT_MIN UCHAR_MAX UINT_MAX ULONG_MAX USHRT_MAX assert offsetof
+    LLONG_MAX LLONG_MIN MAXDOUBLE STATIC_DATA_TRACEPOINT STATIC_DATA_TRACEPOINT_V ULLONG_MAX
+    VARIABLE_TRACEPOINT";
 
 /// Families of macros and library names, too many to list. Each has an underscore.
 const PREFIXES: &[&str] = &[
+    "BFLOAT_",
     "BFLT_",
     "DBL_",
     "FLT_",
@@ -63,6 +87,8 @@ const PREFIXES: &[&str] = &[
     "memory_order_",
     "pack_float_",
     "pack_half_",
+    "pack_snorm",
+    "pack_unorm",
     "quad_",
     "simd_",
     "simdgroup_",
@@ -74,11 +100,20 @@ const PREFIXES: &[&str] = &[
 /// Each of these also names vectors, packed vectors and matrices.
 const SCALARS: &[&str] = &[
     "bool", "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "bfloat",
-    "float", "double",
+    "float", "double", "llong", "ullong", "quad",
 ];
 
 static WORDS: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-    let lists = [CPP_KEYWORDS, METAL_KEYWORDS, TYPES, FUNCTIONS, MACROS];
+    let lists = [
+        CPP_KEYWORDS,
+        METAL_KEYWORDS,
+        TYPES,
+        RESERVED_TYPES,
+        TRAITS,
+        FUNCTIONS,
+        MACROS,
+        OWN_NAMES,
+    ];
     lists.into_iter().flat_map(str::split_whitespace).collect()
 });
 
@@ -120,6 +155,9 @@ mod tests {
             "float4x3",
             "level",
             "M_PI_F",
+            "complex",
+            "ullong2",
+            "enable_if",
         ] {
             assert!(is_reserved(name), "{name}");
         }

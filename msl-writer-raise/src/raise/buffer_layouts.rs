@@ -13,7 +13,8 @@ use orchil_core_ir::{Builder, InstId, Major, Module, Op, TypeId, ValueId};
 use orchil_core_transform::Error;
 use smallvec::SmallVec;
 
-use super::pointers::{pointer_like, reinterpret};
+use super::casts::{as_numbers, from_numbers, to_numbers};
+use super::pointers::{follow, pointer_like, reinterpret};
 use super::stored_types::{Form, StoredId, StoredTypes};
 use crate::dialect::{LANE, LOAD_PACKED, STORE_PACKED};
 
@@ -37,8 +38,8 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     Ok(())
 }
 
-/// Gives every instruction that touches the buffer an access of its own, straight from the variable.
-fn redirect(
+/// Gives every instruction that touches the variable an access of its own, straight from the variable.
+pub(super) fn redirect(
     module: &mut Module,
     types: &StoredTypes,
     var: ValueId,
@@ -69,7 +70,11 @@ fn redirect(
 }
 
 fn rewrite(b: &mut Builder<'_>, inst: InstId, place: Place<'_>) -> Result<(), Error> {
-    let is_direct = |value| matches!(place.transfer(b, b.ty(value)), Transfer::Direct);
+    // Booleans are always stored as numbers.
+    let is_direct = |value| {
+        let ty = b.ty(value);
+        as_numbers(ty) == ty && matches!(place.transfer(b, ty), Transfer::Direct)
+    };
     let keeps_instruction = match (b.module.op(inst), b.module.result(inst)) {
         (Op::Load, Some(result)) => is_direct(result),
         (Op::Store, _) => is_direct(b.module.operand(inst, 1)),
@@ -81,11 +86,13 @@ fn rewrite(b: &mut Builder<'_>, inst: InstId, place: Place<'_>) -> Result<(), Er
             b.module.set_operand(inst, 0, pointer);
         }
         (Op::Load, Some(result)) => {
-            let value = place.load(b, b.ty(result));
+            let numbers = place.load(b, as_numbers(b.ty(result)));
+            let value = from_numbers(b, b.ty(result), numbers);
             b.module.replace_inst(inst, value);
         }
         (Op::Store, _) => {
-            place.store(b, b.module.operand(inst, 1));
+            let numbers = to_numbers(b, b.module.operand(inst, 1));
+            place.store(b, numbers);
             b.module.destroy(inst);
         }
         (op, _) => {
@@ -125,10 +132,7 @@ impl<'t> Place<'t> {
     }
 
     fn pointer(&self, b: &mut Builder<'_>) -> ValueId {
-        match self.chain[..] {
-            [pointer] => pointer,
-            _ => b.op(Op::Access, &self.chain),
-        }
+        follow(b, &self.chain)
     }
 
     /// Takes an index that leads to something stored as `stored`, and looks through any wrapping.

@@ -15,7 +15,11 @@
 use orchil_core_ir::{Module, Op, Opcode};
 use orchil_core_transform::specialize::{self, Scope};
 use orchil_core_transform::{Error, sink_module_code};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
+
+use super::add_mode;
+use super::casts::as_numbers;
+use crate::dialect::VARIABLE_SIZE;
 
 const FUNCTION_CONSTANTS: u32 = 1 << 16;
 
@@ -35,8 +39,8 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     Ok(())
 }
 
-/// The size is no part of a kernel, so it is only reported, as the defaults make it. What the
-/// shader computes from the same constants still follows them.
+/// The host chooses the size when it dispatches, so a size that depends on function constants is
+/// only reported, as their defaults make it. What the shader computes from them still follows them.
 fn fix_threadgroup_size(module: &mut Module) -> Result<(), Error> {
     if !module.has(Opcode::Extent) {
         return Ok(());
@@ -47,6 +51,7 @@ fn fix_threadgroup_size(module: &mut Module) -> Result<(), Error> {
         module[entry]
             .entry_point
             .clone_from(&fixed[entry].entry_point);
+        add_mode(module, entry, &VARIABLE_SIZE);
     }
     for extent in module.find_codes(&[Opcode::Extent]) {
         module.destroy(extent);
@@ -55,20 +60,26 @@ fn fix_threadgroup_size(module: &mut Module) -> Result<(), Error> {
 }
 
 /// Drops the constants that nothing uses, and checks that the others can have their ids as indices.
+/// Constants that share an id read the bytes of one function constant.
 fn claim_indices(module: &mut Module) -> Result<(), Error> {
-    let mut taken = FxHashSet::default();
+    let mut sizes = FxHashMap::default();
     for inst in module.find_codes(&[Opcode::Override]) {
         let used = module.result(inst).filter(|&it| module.is_used(it));
-        match used.and_then(|it| module.attributes(it).spec_id) {
-            None => module.replace_inst(inst, module.operand(inst, 0)),
-            Some(id) if id < FUNCTION_CONSTANTS && taken.insert(id) => {}
-            Some(id) => {
-                return Err(Error::unsupported(
-                    format!("the specialization constant id {id}"),
-                    "function constants need distinct indices below 65536; renumber it or give it a value",
-                ));
-            }
-        }
+        let Some(id) = used.and_then(|it| module.attributes(it).spec_id) else {
+            module.replace_inst(inst, module.operand(inst, 0));
+            continue;
+        };
+        // Vulkan passes a boolean in four bytes.
+        let size = module.types.size(as_numbers(module.result_ty(inst)));
+        let advice = if id >= FUNCTION_CONSTANTS {
+            "function constants have indices below 65536; renumber it or give it a value"
+        } else if *sizes.entry(id).or_insert(size) != size {
+            "constants of different sizes share it; renumber one or give them a value"
+        } else {
+            continue;
+        };
+        let feature = format!("the specialization constant id {id}");
+        return Err(Error::unsupported(feature, advice).at(module, inst));
     }
     Ok(())
 }

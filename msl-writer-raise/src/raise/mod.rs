@@ -10,7 +10,10 @@ mod casts;
 mod check_source;
 mod check_version;
 mod coherent_textures;
+mod component_stores;
+mod constant_tables;
 mod entry_name;
+mod fast_math;
 mod flat_arrays;
 mod function_constants;
 mod input_attachments;
@@ -22,24 +25,30 @@ mod module_vars;
 mod needs;
 mod pointers;
 mod ray_queries;
+mod retyping;
 mod shader_io;
 mod stored_types;
 mod subgroups;
 mod texture_access;
 mod textures;
+mod threadgroup_layout;
 mod threadgroup_matrices;
+mod threadgroup_types;
 mod unbounded_arrays;
 mod used_types;
 mod volatile_buffers;
+mod workarounds;
 
 use orchil_core_ir::{
-    DialectAttribute, DialectValue, FunctionId, Module, Op, Pointer, Type, Types,
+    DialectAttribute, DialectValue, FunctionId, Module, Op, Pointer, Stage, Type, Types,
 };
 use orchil_core_transform::{self as shared, ComparisonType, Error, ExitRules, Polyfills, Runner};
+use rustc_hash::FxHashSet;
 
 use crate::dialect::RAISED;
-use crate::{Options, Report};
+use crate::{Options, Report, Warning, Workaround};
 use needs::Needs;
+use workarounds::{case_returns, discards, gradients, operations};
 
 /// The core ops that Metal's library lacks.
 const MISSING: Polyfills = Polyfills::INTEGER_MOD
@@ -57,6 +66,9 @@ const MISSING: Polyfills = Polyfills::INTEGER_MOD
     .union(Polyfills::AGGREGATE_SELECT)
     .union(Polyfills::PROJECTION)
     .union(Polyfills::GATHER_OFFSETS);
+
+/// The core ops whose functions in Metal's library have failed on some driver.
+const UNRELIABLE: Polyfills = Polyfills::MUL_HIGH.union(Polyfills::UNPACK_NORMALIZED_16);
 
 /// Rewrites a module until [`print`](crate::print()) can spell each instruction.
 pub fn raise(
@@ -80,9 +92,11 @@ pub fn raise(
     report.resources = runner.run(module, "bindings", |m| bindings::run(m, &options.bindings))?;
     runner.run(module, "array_lengths", array_lengths::run)?;
 
-    raise_buffers(module, runner, &needs)?;
-    raise_operations(module, runner, &mut needs)?;
-    raise_statements(module, runner)?;
+    // It looks for core stores and for `kill`.
+    runner.run(module, "discards", discards::run)?;
+    raise_memory(module, options, runner, &needs)?;
+    raise_operations(module, entry, options, runner, &mut needs)?;
+    raise_statements(module, options, runner)?;
     runner.run(module, "threadgroup_matrices", |m| {
         threadgroup_matrices::run(m, &mut needs)
     })?;
@@ -100,9 +114,13 @@ pub fn raise(
         .filter(|&inst| module.op(inst) == Op::Override);
     let id = |inst| module.attributes(module.result(inst)?).spec_id;
     report.function_constants = overrides.filter_map(id).collect();
+    let mut seen = FxHashSet::default();
+    report.function_constants.retain(|&id| seen.insert(id));
+    report.threadgroup_memory = threadgroup_layout::total_size(module);
     report.entry_name = module[entry].name.clone();
     report.threadgroup_size = threadgroup_size(module, entry);
     report.lowest_version = needs.lowest;
+    report.warnings = Warning::about(&report);
     Ok(report)
 }
 
@@ -146,7 +164,13 @@ fn raise_interface(
     runner.run(module, "interlock", interlock::run)
 }
 
-fn raise_buffers(module: &mut Module, runner: &mut Runner<'_>, needs: &Needs) -> Result<(), Error> {
+/// Gives buffers, threadgroup variables and tables the types that they have in Metal.
+fn raise_memory(
+    module: &mut Module,
+    options: &Options,
+    runner: &mut Runner<'_>,
+    needs: &Needs,
+) -> Result<(), Error> {
     let is_aggregate = |types: &Types, pointer: Pointer| {
         matches!(types[pointer.pointee], Type::Array(_) | Type::Struct(_))
     };
@@ -156,6 +180,11 @@ fn raise_buffers(module: &mut Module, runner: &mut Runner<'_>, needs: &Needs) ->
     runner.run(module, "buffer_layouts", buffer_layouts::run)?;
     // It makes aliased buffers volatile.
     runner.run(module, "buffer_slots", buffer_slots::run)?;
+    runner.run(module, "threadgroup_types", threadgroup_types::run)?;
+    runner.run(module, "constant_tables", |m| {
+        constant_tables::run(m, options)
+    })?;
+    runner.run(module, "component_stores", component_stores::run)?;
     runner.run(module, "volatile_buffers", |m| {
         volatile_buffers::run(m, needs)
     })
@@ -163,13 +192,25 @@ fn raise_buffers(module: &mut Module, runner: &mut Runner<'_>, needs: &Needs) ->
 
 fn raise_operations(
     module: &mut Module,
+    entry: FunctionId,
+    options: &Options,
     runner: &mut Runner<'_>,
     needs: &mut Needs,
 ) -> Result<(), Error> {
     runner.run(module, "propagate_kill", shared::propagate_kill)?;
-    runner.run(module, "polyfill", |m| shared::polyfill(m, MISSING))?;
+    if options.works_around(Workaround::WritesBeforeDiscard) {
+        runner.run(module, "earlier_writes", discards::keep_earlier_writes)?;
+    }
+    runner.run(module, "polyfill", |m| {
+        shared::polyfill(m, MISSING | UNRELIABLE)
+    })?;
+    let stage = module[entry].stage().unwrap_or(Stage::Compute);
+    runner.run(module, "faulty_operations", |m| operations::run(m, stage))?;
+    runner.run(module, "gradients", |m| gradients::run(m, stage, options))?;
     runner.run(module, "ray_queries", ray_queries::run)?;
-    runner.run(module, "subgroups", subgroups::run)?;
+    runner.run(module, "subgroups", |m| subgroups::run(m, entry))?;
+    // Polyfills make products and infinities too.
+    runner.run(module, "fast_math", |m| fast_math::run(m, entry))?;
     // It reads the flags of image ops.
     runner.run(module, "coherent_textures", |m| {
         coherent_textures::run(m, needs)
@@ -182,11 +223,25 @@ fn raise_operations(
 }
 
 /// Leaves the control flow and the variables of C.
-fn raise_statements(module: &mut Module, runner: &mut Runner<'_>) -> Result<(), Error> {
+fn raise_statements(
+    module: &mut Module,
+    options: &Options,
+    runner: &mut Runner<'_>,
+) -> Result<(), Error> {
     runner.run(module, "legalize_exits", |m| {
         shared::legalize_exits(m, ExitRules::default())
     })?;
     runner.run(module, "values_to_vars", shared::values_to_vars)?;
+    runner.run(module, "case_returns", case_returns::run)?;
+    // An `insert` has become a store by now.
+    runner.run(
+        module,
+        "boolean_vectors",
+        operations::store_whole_boolean_vectors,
+    )?;
+    if options.works_around(Workaround::UnsignedDivision) {
+        runner.run(module, "unsigned_division", operations::hide_dividends)?;
+    }
     runner.run(module, "declare_variables", shared::declare_variables)?;
     // Most passes make signed arithmetic, and loop counters are variables by now.
     runner.run(module, "integer_wrapping", integer_wrapping::run)?;

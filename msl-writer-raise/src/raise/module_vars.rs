@@ -7,22 +7,16 @@
 //! ```
 //!
 //! Afterwards only the entry point names a variable, which is one of its parameters or locals in
-//! MSL. The exception is a table that is never written, which becomes a program-scope constant.
+//! MSL. The exception is a constant table, which stays at program scope.
 
 use orchil_core_ir::{
-    AddressSpace, FunctionId, Module, Op, Opcode, ReferencedModuleVars, SideTable, Use, ValueId,
+    FunctionId, Module, Op, Opcode, ReferencedModuleVars, SideTable, Use, ValueId,
 };
 use orchil_core_transform::Error;
 
-use super::pointers::{Derived, variables_in};
 use crate::dialect::CONSTANT;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
-    for var in variables_in(module, |space| space == AddressSpace::Private) {
-        if is_constant_table(module, var) {
-            module.attributes_mut(var).set_dialect_value(&CONSTANT, 1);
-        }
-    }
     let reached = ReferencedModuleVars::new(module, |var| is_passed(module, var));
     for call in module.find_codes(&[Opcode::Call]) {
         if let Op::Call(callee) = module.op(call) {
@@ -57,10 +51,4 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
 
 fn is_passed(module: &Module, var: ValueId) -> bool {
     module.attributes(var).dialect_value(&CONSTANT).is_none()
-}
-
-fn is_constant_table(module: &Module, var: ValueId) -> bool {
-    let initial = module.def(var).and_then(|it| module.operands(it).first());
-    initial.is_some_and(|&initial| module.is_constant(initial))
-        && (Derived::from(module, var).uses.iter()).all(|user| module.op(user.inst) == Op::Load)
 }

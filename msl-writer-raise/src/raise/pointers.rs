@@ -3,8 +3,9 @@
 use orchil_core_ir::{
     AddressSpace, Builder, Image, Module, Op, Pointer, Type, TypeId, Types, Use, ValueId,
 };
+use smallvec::SmallVec;
 
-use crate::dialect::{LANE, PACKED, REINTERPRET};
+use crate::dialect::{LANE, REINTERPRET, SCALAR_AT};
 
 /// The type of `pointer`, with another pointee.
 pub(super) fn pointer_like(module: &mut Module, pointer: ValueId, pointee: TypeId) -> TypeId {
@@ -57,45 +58,63 @@ pub(super) fn reinterpret(b: &mut Builder<'_>, pointer: ValueId, pointee: TypeId
     b.typed(Op::Dialect(&REINTERPRET), ty, &[pointer])
 }
 
-/// A pointer to one component of a vector, packed or not, whose address may be taken.
-/// Metal does not allow that for `v.x` or `v[i]`, so it sees the vector as an array.
+/// A pointer to one component of a vector, packed or not, that touches no other component and whose
+/// address may be taken. Neither holds for `v.x` or `v[i]` in Metal.
 pub(super) fn component(b: &mut Builder<'_>, vector: ValueId, index: ValueId) -> ValueId {
-    let ty = match b.module.types[pointee(b.module, vector)] {
-        Type::Dialect(kind, Some(unpacked)) if kind == &PACKED => unpacked,
-        _ => pointee(b.module, vector),
-    };
-    let scalar = b.module.types.element(ty, 0).unwrap_or(ty);
-    let array = b.module.types.array(scalar, ty.width().into());
-    let components = reinterpret(b, vector, array);
-    b.access(components, [index])
+    b.op(Op::Dialect(&SCALAR_AT), &[vector, index])
 }
 
-/// The same pointer, in a form whose address may be taken.
-pub(super) fn addressable(b: &mut Builder<'_>, mut pointer: ValueId) -> ValueId {
-    while let Some(inst) = b.module.def(pointer)
-        && let (Op::Let | Op::Access, &[same]) = (b.module.op(inst), b.module.operands(inst))
-    {
-        pointer = same;
+/// The way to one component of a vector in memory.
+pub(super) struct Component {
+    /// A pointer, and the indices that lead from it to the vector.
+    chain: SmallVec<[ValueId; 8]>,
+    pub(super) index: ValueId,
+}
+
+impl Component {
+    /// A pointer to the whole vector.
+    pub(super) fn vector(&self, b: &mut Builder<'_>) -> ValueId {
+        follow(b, &self.chain)
     }
-    let Some(inst) = b.module.def(pointer) else {
+}
+
+/// Applies the indices that follow a pointer, if there are any.
+pub(super) fn follow(b: &mut Builder<'_>, chain: &[ValueId]) -> ValueId {
+    match *chain {
+        [pointer] => pointer,
+        _ => b.op(Op::Access, chain),
+    }
+}
+
+/// Takes apart a pointer that subscripts a vector.
+pub(super) fn as_component(module: &Module, pointer: ValueId) -> Option<Component> {
+    let mut inst = module.def(pointer)?;
+    while let (Op::Let | Op::Access, &[same]) = (module.op(inst), module.operands(inst)) {
+        inst = module.def(same)?;
+    }
+    let (&index, chain) = module.operands(inst).split_last()?;
+    let is_component = match (module.op(inst), chain) {
+        (Op::Access, [base, path @ ..]) => {
+            let descend = |ty, &index: &ValueId| {
+                let is_struct = module.types.as_struct(ty).is_some();
+                let member = module.constant_u32(index).filter(|_| is_struct);
+                module.types.element(ty, member.unwrap_or(0)).unwrap_or(ty)
+            };
+            path.iter().fold(pointee(module, *base), descend).width() > 1
+        }
+        (op, _) => op == Op::Dialect(&LANE),
+    };
+    let chain = SmallVec::from_slice(chain);
+    is_component.then_some(Component { chain, index })
+}
+
+/// The same pointer, in the form that [`component`] gives if it points into a vector.
+pub(super) fn addressable(b: &mut Builder<'_>, pointer: ValueId) -> ValueId {
+    let Some(found) = as_component(b.module, pointer) else {
         return pointer;
     };
-    let operands = b.module.operands_vec(inst);
-    match (b.module.op(inst), &operands[..]) {
-        (Op::Dialect(op), &[vector, index]) if op == &LANE => component(b, vector, index),
-        (Op::Access, [base, path @ .., last]) => {
-            let descend = |ty, &index: &ValueId| {
-                let member = b.module.constant_u32(index).unwrap_or(0);
-                b.module.types.element(ty, member).unwrap_or(ty)
-            };
-            if path.iter().fold(pointee(b.module, *base), descend).width() == 1 {
-                return pointer;
-            }
-            let vector = b.access(*base, path.iter().copied());
-            component(b, vector, *last)
-        }
-        _ => pointer,
-    }
+    let vector = found.vector(b);
+    component(b, vector, found.index)
 }
 
 /// All that comes of one variable.

@@ -118,6 +118,11 @@ impl StoredTypes {
         Ok(self.add(ty, Form::Array(buffer), 0, 1))
     }
 
+    /// Adds a form outside buffers, where Metal chooses the offsets and so sizes do not matter.
+    pub(super) fn add_plain(&mut self, ty: TypeId, form: Form) -> StoredId {
+        self.add(ty, form, 0, 1)
+    }
+
     fn add(&mut self, ty: TypeId, form: Form, size: u64, align: u64) -> StoredId {
         self.all.push(Stored {
             ty,

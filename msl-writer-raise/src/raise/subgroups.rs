@@ -7,14 +7,14 @@
 //! ```
 
 use orchil_core_ir::{
-    Builder, DialectOp, InstId, Module, Op, Opcode, Reduction, Scalar, ScanMode, SubgroupScan,
-    TypeId, ValueId,
+    Builder, Builtin, DialectOp, FunctionId, InstId, Module, Op, Opcode, Reduction, Scalar,
+    ScanMode, SubgroupScan, TypeId, ValueId,
 };
 use orchil_core_transform::shader_io::Io;
 use orchil_core_transform::{Error, subgroup_polyfill};
 use smallvec::SmallVec;
 
-use super::casts::cast;
+use super::casts::{cast, from_numbers, to_numbers};
 use super::shader_io::{entry_input, share_entry_inputs};
 use crate::dialect as msl;
 
@@ -105,8 +105,11 @@ fn scan_function(scan: SubgroupScan) -> Option<&'static DialectOp> {
     })
 }
 
-pub(super) fn run(module: &mut Module) -> Result<(), Error> {
-    polyfill(module)?;
+pub(super) fn run(module: &mut Module, entry: FunctionId) -> Result<(), Error> {
+    if !module.has_any(OPS) && !module.has_any(COMPOSED) {
+        return Ok(());
+    }
+    polyfill(module, entry)?;
     for inst in module.find_codes(OPS) {
         let (value, native) = (module.operand(inst, 0), native(module, inst));
         let b = &mut Builder::replacing(module, inst);
@@ -118,23 +121,17 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
                 });
                 call(b, function, value, lane)
             }
-            None if b.module.op(inst) == Op::SubgroupBallot => {
-                let lanes = b.op(Op::Dialect(&msl::SIMD_BALLOT), &[value]);
-                as_ballot(b, lanes)
-            }
+            None if b.module.op(inst) == Op::SubgroupBallot => ballot(b, entry, value),
             None => continue,
         };
         module.replace_inst(inst, result);
     }
+    share_entry_inputs(module);
     Ok(())
 }
 
 /// Builds what Metal lacks from what it has.
-fn polyfill(module: &mut Module) -> Result<(), Error> {
-    let has_any = module.has_any(COMPOSED) || module.has_any(RELATIVE_SHUFFLES);
-    let (true, Some(entry)) = (has_any, module.entry_points().next()) else {
-        return Ok(());
-    };
+fn polyfill(module: &mut Module, entry: FunctionId) -> Result<(), Error> {
     let is_long = |inst| {
         (module.types.scalar(module.ty(module.operand(inst, 0)))).is_some_and(|it| it.bits() == 64)
     };
@@ -151,14 +148,22 @@ fn polyfill(module: &mut Module) -> Result<(), Error> {
         _ => COMPOSED.contains(&op.code()),
     };
     subgroup_polyfill(module, is_missing, &mut |b, builtin| {
-        entry_input(b.module, entry, &Io::builtin(builtin, TypeId::U32))
-    })?;
-    share_entry_inputs(module);
-    Ok(())
+        lane_builtin(b, entry, builtin)
+    })
 }
 
-/// A 64-bit mask of lanes as the four words of a ballot.
-fn as_ballot(b: &mut Builder<'_>, lanes: ValueId) -> ValueId {
+fn lane_builtin(b: &mut Builder<'_>, entry: FunctionId, builtin: Builtin) -> ValueId {
+    entry_input(b.module, entry, &Io::builtin(builtin, TypeId::U32))
+}
+
+/// The four words of a ballot. Metal leaves the bits above the last lane undefined.
+fn ballot(b: &mut Builder<'_>, entry: FunctionId, vote: ValueId) -> ValueId {
+    let votes = b.op(Op::Dialect(&msl::SIMD_BALLOT), &[vote]);
+    let size = lane_builtin(b, entry, Builtin::SubgroupSize);
+    let spare_bits = b.sub(64u32, size);
+    let all_ones = b.module.scalar_constant(Scalar::U64, u64::MAX);
+    let mask = b.shr(all_ones, spare_bits);
+    let lanes = b.and(votes, mask);
     let parts = [b.bitcast(WORDS, lanes), b.module.zero(WORDS)];
     b.construct(TypeId::vector(Scalar::U32, 4), &parts)
 }
@@ -172,11 +177,9 @@ fn call(
     let ty = b.ty(value);
     match b.module.types.scalar(ty) {
         Some(Scalar::Bool) => {
-            let numbers = ty.with_scalar(Scalar::U32);
-            let (one, zero) = (b.module.splat_bits(numbers, 1), b.module.zero(numbers));
-            let number = b.select(value, one, zero);
-            let result = call(b, function, number, lane);
-            b.ne(result, zero)
+            let numbers = to_numbers(b, value);
+            let result = call(b, function, numbers, lane);
+            from_numbers(b, ty, result)
         }
         Some(scalar) if scalar.bits() == 64 => {
             let mut parts = SmallVec::<[ValueId; 4]>::new();

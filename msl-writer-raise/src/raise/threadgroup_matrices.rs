@@ -5,21 +5,13 @@
 //! %v = load %m                              %v = load (msl.reinterpret %m)
 //! ```
 
-use orchil_core_ir::{AddressSpace, Module, Scalar, SideTable, Type, TypeId, Types, Vector};
+use orchil_core_ir::{AddressSpace, Module, Scalar, TypeId};
 use orchil_core_transform::Error;
 
 use super::needs::Needs;
 use super::pointers::{pointee, pointer_like, variables_in, view_at_each_use};
-use super::stored_types::natural_size;
+use super::threadgroup_layout::shapes;
 use crate::target::{Since, Version};
-
-/// How C++ lays a type out.
-#[derive(Clone, Copy, Debug, Default)]
-struct Shape {
-    size: u64,
-    align: u64,
-    has_matrix: bool,
-}
 
 pub(super) fn run(module: &mut Module, needs: &mut Needs) -> Result<(), Error> {
     let mut vars = variables_in(module, |space| space == AddressSpace::Workgroup);
@@ -41,45 +33,4 @@ pub(super) fn run(module: &mut Module, needs: &mut Needs) -> Result<(), Error> {
         view_at_each_use(module, var, var, ty);
     }
     Ok(())
-}
-
-fn shapes(types: &Types) -> SideTable<TypeId, Shape> {
-    let mut shapes = SideTable::<TypeId, Shape>::new();
-    let run = |scalar, width, count: u8| {
-        let align = natural_size(Vector { scalar, width });
-        Shape {
-            size: align * u64::from(count),
-            align,
-            has_matrix: count > 1,
-        }
-    };
-    for ty in types.ids() {
-        shapes[ty] = match types[ty] {
-            Type::Scalar(scalar) => run(scalar, 1, 1),
-            Type::Vector(vector) => run(vector.scalar, vector.width, 1),
-            Type::Matrix(matrix) => run(matrix.scalar, matrix.rows, matrix.columns),
-            Type::Array(array) => {
-                let element = shapes[array.element];
-                let size = element
-                    .size
-                    .saturating_mul(array.length.fixed().unwrap_or(1).into());
-                Shape { size, ..element }
-            }
-            _ => {
-                let members = types.parts(ty).map(|part| shapes[part]);
-                let whole = members.fold(run(Scalar::U8, 1, 0), |whole, member| Shape {
-                    size: round_up(whole.size, member.align).saturating_add(member.size),
-                    align: whole.align.max(member.align),
-                    has_matrix: whole.has_matrix || member.has_matrix,
-                });
-                let size = round_up(whole.size.max(1), whole.align);
-                Shape { size, ..whole }
-            }
-        };
-    }
-    shapes
-}
-
-fn round_up(size: u64, align: u64) -> u64 {
-    size.checked_next_multiple_of(align).unwrap_or(u64::MAX)
 }

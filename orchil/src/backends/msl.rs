@@ -1,13 +1,13 @@
 //! MSL as a backend.
 
 use orchil_core_backend::values::{named, number, switch};
-use orchil_core_backend::{Backend, Request, Setting, Written, settings};
+use orchil_core_backend::{Backend, Request, Setting, Warning, Written, settings};
 use orchil_core_ir::Module;
 use orchil_core_transform::specialize::Scope;
 use orchil_msl_writer_raise as msl;
 
 use crate::reflection::Msl;
-use crate::{MslPlatform, MslVersion, Runner, SlotClass};
+use crate::{MslPlatform, MslVersion, MslWorkaround, Runner, SlotClass};
 
 /// The options of [`Format::Msl`](crate::Format::Msl).
 #[derive(Clone, Debug, Default)]
@@ -21,6 +21,8 @@ pub struct MslOptions {
     pub framebuffer_fetch: bool,
     /// How many slots an array of resources without a length takes. Without this it is an error.
     pub unbounded_array_length: Option<u32>,
+    /// The driver faults to work around, besides those that always are.
+    pub workarounds: Vec<MslWorkaround>,
 }
 
 impl Backend for MslOptions {
@@ -38,6 +40,8 @@ impl Backend for MslOptions {
             "framebuffer-fetch": Switch => o.framebuffer_fetch = switch(text)?;
             /// How many slots an array of resources without a length takes
             "unbounded-array-length": Value("N") => o.unbounded_array_length = Some(number(text)?);
+            /// Work around a driver fault: comparison-level, cube-gradients, half-tables, unsigned-division or writes-before-discard
+            "msl-workaround": List("NAME") => o.workarounds.push(named(text)?);
         }
     };
 
@@ -59,6 +63,7 @@ impl Backend for MslOptions {
         options.target.platform = self.platform;
         options.framebuffer_fetch = self.framebuffer_fetch;
         options.unbounded_array_length = self.unbounded_array_length;
+        options.workarounds.clone_from(&self.workarounds);
         let output = msl::write(module, &options, runner)?;
 
         let report = output.report;
@@ -66,6 +71,8 @@ impl Backend for MslOptions {
             .with_names(output.names)
             .with_resources(report.resources);
         written.open_constants = Some(report.function_constants);
+        let warn = |it: &msl::Warning| Warning::new(it.code(), it.to_string());
+        written.warnings.extend(report.warnings.iter().map(warn));
         if request.reflect {
             let lowest_version = report.lowest_version;
             written.typed_details = Some(Box::new(Msl { lowest_version }));

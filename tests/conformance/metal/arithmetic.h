@@ -63,6 +63,9 @@ METAL_EACH_FLOAT(METAL_FUNCTION3, mix, x + (y - x) * z)
 namespace precise {
 METAL_FUNCTION1(float, tanh, __builtin_tanhf(x))
 METAL_FUNCTION2(float, atan2, __builtin_atan2f(x, y))
+METAL_FUNCTION2(float, max, __builtin_fmaxf(x, y))
+METAL_FUNCTION2(float, min, __builtin_fminf(x, y))
+METAL_FUNCTION3(float, clamp, min(max(x, y), z))
 } // namespace precise
 
 namespace detail {
@@ -128,6 +131,8 @@ METAL_SELECT(bool, select)
             if (x.lanes[i] == decisive) return decisive;                                           \
         return !decisive;                                                                          \
     }
+inline bool all(bool x) { return x; }
+inline bool any(bool x) { return x; }
 METAL_EACH_SIZE(METAL_REDUCE, bool, all, false)
 METAL_EACH_SIZE(METAL_REDUCE, bool, any, true)
 

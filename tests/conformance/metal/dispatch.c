@@ -1,7 +1,7 @@
-// Runs a kernel on the CPU: dispatch GROUPS_X GROUPS_Y GROUPS_Z THREADS_X THREADS_Y THREADS_Z FILE...
+// Runs a shader on the CPU: dispatch GROUPS_X GROUPS_Y GROUPS_Z THREADS_X THREADS_Y THREADS_Z FILE...
 //
-// File N is the buffer at slot N, and is changed in place. Each thread is a coroutine that runs until
-// it ends or meets a barrier, so no two run at once.
+// The files are the buffers and textures, and are changed in place. Each thread is a coroutine that
+// runs until it ends, meets a barrier or is preempted, so no two run at once.
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,7 +9,9 @@
 #include <unistd.h>
 #include <ucontext.h>
 
-enum { SLOTS = 31, STACK_BYTES = 1 << 20, FIRST_FILE = 7 };
+enum { STACK_BYTES = 1 << 20, FIRST_FILE = 7 };
+
+enum State { READY, AT_BARRIER, ENDED };
 
 struct Position {
     unsigned groups[3], size[3], group[3], thread[3], index;
@@ -19,21 +21,34 @@ struct Thread {
     ucontext_t context;
     struct Position position;
     char *stack;
-    int has_ended;
+    enum State state;
 };
 
 // The check appends this to the MSL.
-void orchil_invoke(void **buffers, const struct Position *position);
+void orchil_invoke(void **files, const struct Position *position);
 
-static void *buffers[SLOTS];
+static void **files;
 static ucontext_t scheduler;
 static struct Thread *current;
 
-void orchil_barrier(void) { swapcontext(&current->context, &scheduler); }
+static void suspend(enum State state) {
+    current->state = state;
+    swapcontext(&current->context, &scheduler);
+}
+
+void orchil_barrier(void) { suspend(AT_BARRIER); }
+
+void orchil_preempt(unsigned long address) {
+    if (address - (unsigned long)current->stack >= STACK_BYTES) suspend(READY);
+}
+
+void orchil_discard(void) { puts("discarded"); }
+
+void orchil_print(unsigned long bits) { printf("%lu\n", bits); }
 
 static void run_thread(void) {
-    orchil_invoke(buffers, &current->position);
-    current->has_ended = 1;
+    orchil_invoke(files, &current->position);
+    current->state = ENDED;
 }
 
 static void split(unsigned index, const unsigned extent[3], unsigned parts[3]) {
@@ -43,7 +58,7 @@ static void split(unsigned index, const unsigned extent[3], unsigned parts[3]) {
 static void start(struct Thread *thread, struct Position position) {
     split(position.index, position.size, position.thread);
     thread->position = position;
-    thread->has_ended = 0;
+    thread->state = READY;
     if (!thread->stack) thread->stack = malloc(STACK_BYTES);
     getcontext(&thread->context);
     thread->context.uc_stack.ss_sp = thread->stack;
@@ -52,16 +67,21 @@ static void start(struct Thread *thread, struct Position position) {
     makecontext(&thread->context, run_thread, 0);
 }
 
+// Resumes each thread that is in `state` once, and says whether there was any.
+static int resume(struct Thread *threads, unsigned count, enum State state) {
+    int found = 0;
+    for (current = threads; current < threads + count; current++) {
+        if (current->state != state) continue;
+        found = 1;
+        swapcontext(&scheduler, &current->context);
+    }
+    return found;
+}
+
 static void run_group(struct Thread *threads, unsigned count, struct Position position) {
     for (position.index = 0; position.index < count; position.index++)
         start(&threads[position.index], position);
-    for (int is_running = 1; is_running;) {
-        is_running = 0;
-        for (current = threads; current < threads + count; current++) {
-            if (!current->has_ended) swapcontext(&scheduler, &current->context);
-            is_running |= !current->has_ended;
-        }
-    }
+    while (resume(threads, count, READY) || resume(threads, count, AT_BARRIER)) {}
 }
 
 int main(int argc, char **argv) {
@@ -71,11 +91,12 @@ int main(int argc, char **argv) {
         position.groups[axis] = atoi(argv[1 + axis]);
         position.size[axis] = atoi(argv[4 + axis]);
     }
-    for (int slot = 0; FIRST_FILE + slot < argc; slot++) {
-        int file = open(argv[FIRST_FILE + slot], O_RDWR);
-        buffers[slot] = mmap(0, lseek(file, 0, SEEK_END), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-        if (buffers[slot] == MAP_FAILED) {
-            perror(argv[FIRST_FILE + slot]);
+    files = calloc(argc, sizeof *files);
+    for (int index = 0; FIRST_FILE + index < argc; index++) {
+        int file = open(argv[FIRST_FILE + index], O_RDWR);
+        files[index] = mmap(0, lseek(file, 0, SEEK_END), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+        if (files[index] == MAP_FAILED) {
+            perror(argv[FIRST_FILE + index]);
             return 1;
         }
     }

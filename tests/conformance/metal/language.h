@@ -33,6 +33,10 @@
 #define METAL_SINCE(macos, ios) (__METAL_VERSION__ >= macos)
 #endif
 
+#if METAL_SINCE(320, 320)
+#define coherent(scope)
+#endif
+
 #define INFINITY __builtin_inff()
 #define NAN __builtin_nanf("")
 

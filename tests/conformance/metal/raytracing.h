@@ -26,6 +26,7 @@ struct intersection_params {
 };
 
 template <class... Tags> struct acceleration_structure {
+    ulong orchil_unused;
     acceleration_structure() = delete;
 };
 
@@ -48,6 +49,7 @@ template <> struct intersection_query<instancing, triangle_data> {
     intersection_query(const intersection_query&) = delete;
 
     void reset(ray, acceleration_structure<instancing>, uint mask, intersection_params);
+    void reset(ray, acceleration_structure<instancing>, intersection_params);
     bool next();
     void abort();
     void commit_triangle_intersection();

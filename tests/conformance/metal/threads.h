@@ -13,7 +13,7 @@ template <class T> struct atomic {
 typedef atomic<int> atomic_int;
 typedef atomic<uint> atomic_uint;
 
-// Kernels run one thread at a time, so the bodies need not be atomic.
+// No thread is preempted in these bodies, so they need not be atomic.
 #define METAL_UPDATE(space, T, name, updated)                                                      \
     inline T name(volatile space atomic<T>* object, T operand, memory_order) {                     \
         T old = object->orchil_value;                                                              \
@@ -73,6 +73,13 @@ extern "C" void orchil_barrier();
 inline void threadgroup_barrier(mem_flags) { orchil_barrier(); }
 inline void simdgroup_barrier(mem_flags) {}
 
+#if METAL_SINCE(320, 320)
+// Only a fence takes this order, so it has a type of its own here.
+enum fence_order { memory_order_seq_cst };
+enum thread_scope { thread_scope_thread, thread_scope_simdgroup, thread_scope_threadgroup, thread_scope_device };
+inline void atomic_thread_fence(mem_flags, fence_order, thread_scope = thread_scope_device) {}
+#endif
+
 // Declares `T name(T, ...)` for a scalar and its vectors. No `bool` and no 64-bit type crosses lanes.
 #define METAL_DECLARE(T, name, ...)                                                                \
     T name(T, ##__VA_ARGS__);                                                                      \
@@ -107,7 +114,8 @@ METAL_NUMERIC(simd_shuffle_xor, ushort)
 #endif
 
 #if METAL_SINCE(210, 230)
-bool simd_is_helper_thread();
+// As on some GPUs, it stays false after a discard.
+inline bool simd_is_helper_thread() { return false; }
 METAL_BITWISE(simd_and)
 METAL_BITWISE(simd_or)
 METAL_BITWISE(simd_xor)
@@ -121,11 +129,15 @@ METAL_NUMERIC(simd_prefix_exclusive_product)
 METAL_NUMERIC(simd_prefix_inclusive_product)
 #endif
 
-METAL_EACH_FLOAT(METAL_DECLARE, dfdx)
-METAL_EACH_FLOAT(METAL_DECLARE, dfdy)
-METAL_EACH_FLOAT(METAL_DECLARE, fwidth)
-void discard_fragment();
-float2 get_sample_position(uint);
+// A fragment's neighbours have the same inputs, and its one sample is at the centre.
+METAL_EACH_FLOAT(METAL_FUNCTION1, dfdx, 0)
+METAL_EACH_FLOAT(METAL_FUNCTION1, dfdy, 0)
+METAL_EACH_FLOAT(METAL_FUNCTION1, fwidth, 0)
+inline float2 get_sample_position(uint) { return 0.5f; }
+
+// As on some GPUs, a discarded fragment goes on writing to buffers and textures.
+extern "C" void orchil_discard();
+inline void discard_fragment() { orchil_discard(); }
 
 #if METAL_SINCE(230, 230)
 namespace interpolation {
@@ -134,19 +146,26 @@ struct no_perspective;
 } // namespace interpolation
 
 template <class T, class Perspective> struct interpolant {
-    T interpolate_at_center() const;
-    T interpolate_at_centroid() const;
-    T interpolate_at_offset(float2) const;
-    T interpolate_at_sample(uint) const;
+    T orchil_value;
+    T interpolate_at_center() const { return orchil_value; }
+    T interpolate_at_centroid() const { return orchil_value; }
+    T interpolate_at_offset(float2) const { return orchil_value; }
+    T interpolate_at_sample(uint) const { return orchil_value; }
 };
 #endif
 
-// A function constant has no initializer, which C++ does not allow, so the check adds a call of
-// this. It is no constant expression: as in Metal, a function constant cannot size an array.
-template <class T> T function_constant_from(ulong bits) {
+// The check gives values to inputs and function constants with this. It is no constant expression:
+// as in Metal, a function constant cannot size an array.
+template <class T> T orchil_from_bits(ulong bits) {
     T value;
     __builtin_memcpy(&value, &bits, sizeof(T));
     return value;
+}
+extern "C" void orchil_print(ulong bits);
+template <class T> ulong orchil_to_bits(T value) {
+    ulong bits = 0;
+    __builtin_memcpy(&bits, &value, sizeof(T));
+    return bits;
 }
 template <class T> bool is_function_constant_defined(constant T&) { return false; }
 

@@ -10,20 +10,33 @@ template <class T, int N> struct packed_vec;
 
 namespace detail {
 
-// The result of subscripting a vector that can be written.
+// Lets the other threads run, unless the address is in this thread's own memory.
+extern "C" void orchil_preempt(ulong address);
+
+// The result of subscripting a vector that can be written. In Metal a store to one component may
+// read and write all of them, so here it does, and other threads run in between.
 template <class T> struct lane {
-    T* place;
-    operator T() const { return *place; }
-    void operator=(T value) const { *place = value; }
-    void operator=(const lane& other) const { *place = *other.place; }
+    T* lanes;
+    size_t index, count;
+    operator T() const { return lanes[index]; }
+    void operator=(T value) const {
+        T copy[4];
+        for (size_t i = 0; i < count; i++) copy[i] = lanes[i];
+        orchil_preempt(ulong(lanes));
+        for (size_t i = 0; i < count; i++) lanes[i] = i == index ? value : copy[i];
+    }
+    void operator=(const lane& other) const { *this = T(other); }
     void operator&() const = delete;
 #define METAL_LANE_UPDATE(op)                                                                      \
-    void operator op(T value) const { *place op value; }
+    void operator op(T value) const {                                                              \
+        T updated = *this;                                                                         \
+        *this = updated op value;                                                                  \
+    }
     METAL_LANE_UPDATE(+=) METAL_LANE_UPDATE(-=) METAL_LANE_UPDATE(*=) METAL_LANE_UPDATE(/=)
     METAL_LANE_UPDATE(%=) METAL_LANE_UPDATE(&=) METAL_LANE_UPDATE(|=) METAL_LANE_UPDATE(^=)
     METAL_LANE_UPDATE(<<=) METAL_LANE_UPDATE(>>=)
-    void operator++(int) const { ++*place; }
-    void operator--(int) const { --*place; }
+    void operator++(int) const { *this += T(1); }
+    void operator--(int) const { *this -= T(1); }
 };
 
 // Clang has no built-in operator candidates for `half`, so a conversion alone does not serve.
@@ -62,13 +75,14 @@ template <class T, class... Rest> constexpr int sum(T first, Rest... rest) { ret
     T get_##a() const { return at<METAL_INDEX_##a>(); }                                            \
     void put_##a(T value) {                                                                        \
         static_assert(METAL_INDEX_##a < N, "vector component out of range");                       \
-        lanes[METAL_INDEX_##a] = value;                                                            \
+        (*this)[METAL_INDEX_##a] = value;                                                          \
     }                                                                                              \
     __declspec(property(get = get_##a, put = put_##a)) T a;
 
 #define METAL_SWIZZLE(name, count, ...)                                                            \
     vec<T, count> get_##name() const { return vec<T, count>(__VA_ARGS__); }                        \
-    __declspec(property(get = get_##name)) vec<T, count> name;
+    void put_##name(vec<T, count>);                                                                \
+    __declspec(property(get = get_##name, put = put_##name)) vec<T, count> name;
 #define METAL_AT(a) at<METAL_INDEX_##a>()
 #define METAL_SWIZZLE4(a, b, c, d)                                                                 \
     METAL_SWIZZLE(a##b##c##d, 4, METAL_AT(a), METAL_AT(b), METAL_AT(c), METAL_AT(d))
@@ -89,7 +103,7 @@ template <class T, class... Rest> constexpr int sum(T first, Rest... rest) { ret
         return lanes[I];                                                                           \
     }                                                                                              \
     T operator[](size_t i) const { return lanes[i]; }                                              \
-    detail::lane<T> operator[](size_t i) { return {&lanes[i]}; }                                   \
+    detail::lane<T> operator[](size_t i) { return {lanes, i, N}; }                                 \
     METAL_COMPONENT(x) METAL_COMPONENT(y) METAL_COMPONENT(z) METAL_COMPONENT(w)
 
 #define METAL_BINARY(op, Result, allowed)                                                          \

@@ -13,6 +13,11 @@ pub(crate) fn run(case: &Case) -> Outcome {
     Ok(match case.passes.last().map(String::as_str) {
         Some("print") => msl::print(&module)?,
         Some("check_version") => format!("lowest version: {}\n", report.lowest_version),
+        Some("module_vars") if !report.warnings.is_empty() => report
+            .warnings
+            .iter()
+            .map(|it| format!("warning: {it}\n"))
+            .collect(),
         _ => module.to_string(),
     })
 }
@@ -25,6 +30,7 @@ fn options(case: &Case, module: &mut Module) -> Options {
             "version" => options.target.version = setting.parse(),
             "platform" => options.target.platform = setting.parse(),
             "entry-name" => options.entry_name = Some(value.clone()),
+            "workaround" => options.workarounds.push(setting.parse()),
             "framebuffer-fetch" => options.framebuffer_fetch = true,
             "unbounded-array-length" => options.unbounded_array_length = Some(setting.parse()),
             _ if crate::shader_io::set(&mut options.io, setting, module) => {}

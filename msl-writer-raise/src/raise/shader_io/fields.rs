@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use orchil_core_ir::{
-    AttributeFlags, Attributes, Builtin, Interpolation, Member, Name, Stage, Type, TypeId, Types,
+    AttributeFlags, Attributes, Builtin, Interpolation, Member, Name, Scalar, Stage, Type, TypeId,
+    Types,
 };
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::{Direction, Io, Returned, Varying};
@@ -126,42 +127,49 @@ impl<'o> Fields<'o> {
                 continue;
             };
             let used = component..component + u32::from(lanes.width);
-            let declared = self.declared_components(part.location, used);
-            let key = Key::Location {
-                location: part.location,
-                component: declared.start,
-                blend_source: io.attributes.blend_source.unwrap_or(0),
-            };
-            let mut attributes = io.attributes.clone();
-            attributes.location = Some(part.location);
-            attributes.component = Some(declared.start).filter(|&it| it != 0);
-            attributes.flags -= AttributeFlags::INVARIANT;
+            let mut next = used.start;
+            // The stage before may write these components as several varyings.
+            while next < used.end {
+                let (declared, scalar) = self.declared(part.location, next..used.end, lanes.scalar);
+                let key = Key::Location {
+                    location: part.location,
+                    component: declared.start,
+                    blend_source: io.attributes.blend_source.unwrap_or(0),
+                };
+                let mut attributes = io.attributes.clone();
+                attributes.location = Some(part.location);
+                attributes.component = Some(declared.start).filter(|&it| it != 0);
+                attributes.flags -= AttributeFlags::INVARIANT;
 
-            let width = declared.len() as u8;
-            let field = self.insert(key, io, &part.path, part.ty, attributes);
-            let held = field.ty.lanes().unwrap_or(lanes);
-            let scalar = std::cmp::max_by_key(lanes.scalar, held.scalar, |it| it.bits());
-            field.ty = TypeId::vector(scalar, width.max(held.width));
-            pieces.push(Piece {
-                first_component: (component - declared.start) as u8,
-                ..Piece::whole(key, part.ty, &part.path)
-            });
+                let ty = TypeId::vector(scalar, declared.len() as u8);
+                let field = self.insert(key, io, &part.path, ty, attributes);
+                field.ty = widest(ty, field.ty);
+                let end = declared.end.min(used.end);
+                let ty = TypeId::vector(lanes.scalar, (end - next) as u8);
+                pieces.push(Piece {
+                    first_component: (next - declared.start) as u8,
+                    ..Piece::whole(key, ty, &part.path)
+                });
+                next = end;
+            }
         }
         Ok(pieces)
     }
 
-    /// The components of a location that the member which holds `used` has.
-    fn declared_components(&self, location: u32, used: Range<u32>) -> Range<u32> {
-        let written = self.written.iter().filter(|it| it.location == location);
-        let covers = |it: &Range<u32>| it.start <= used.start && used.end <= it.end && it.end <= 4;
+    /// The components and the scalar type of the member that holds the first component of `used`.
+    fn declared(&self, location: u32, used: Range<u32>, scalar: Scalar) -> (Range<u32>, Scalar) {
+        let holds_first = |it: &&Varying| {
+            let components = it.components();
+            it.location == location && components.contains(&used.start) && components.end <= 4
+        };
         match self.role {
-            Role::VertexAttributes => 0..used.end,
+            Role::VertexAttributes => (0..used.end, scalar),
             // Metal refuses a colour with fewer channels than its attachment has.
-            Role::Colors => 0..4,
-            Role::Varyings => written
-                .map(Varying::components)
-                .find(covers)
-                .unwrap_or(used),
+            Role::Colors => (0..4, scalar),
+            Role::Varyings => match self.written.iter().find(holds_first) {
+                Some(written) => (written.components(), written.ty.scalar),
+                None => (used, scalar),
+            },
         }
     }
 
@@ -241,4 +249,13 @@ impl<'o> Fields<'o> {
             .get(&piece.key)
             .map_or(0, |field| field.position)
     }
+}
+
+/// A type with the components and the bits of both. Of two with as many bits, it takes after `held`.
+fn widest(new: TypeId, held: TypeId) -> TypeId {
+    let (Some(new), Some(old)) = (new.lanes(), held.lanes()) else {
+        return held;
+    };
+    let scalar = std::cmp::max_by_key(new.scalar, old.scalar, |it| it.bits());
+    TypeId::vector(scalar, new.width.max(old.width))
 }

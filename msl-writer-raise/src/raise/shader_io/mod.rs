@@ -261,7 +261,17 @@ fn construct(
     pieces: &mut dyn Iterator<Item = ValueId>,
 ) -> ValueId {
     let (None, Some(element)) = (ty.lanes(), b.module.types.element(ty, 0)) else {
-        return pieces.next().unwrap_or_else(|| b.module.zero(ty));
+        let (mut parts, mut width) = (SmallVec::<[ValueId; 4]>::new(), 0);
+        while width < ty.width()
+            && let Some(piece) = pieces.next()
+        {
+            width += b.ty(piece).width();
+            parts.push(piece);
+        }
+        return match parts.is_empty() {
+            true => b.module.zero(ty),
+            false => b.construct(ty, &parts),
+        };
     };
     let count = b.module.types.element_count(ty).unwrap_or(0);
     let parts: Vec<_> = (0..count).map(|_| construct(b, element, pieces)).collect();

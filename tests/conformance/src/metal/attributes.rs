@@ -153,20 +153,12 @@ const FRAGMENT_CALLS: &[&str] = &[
 pub(super) fn check(msl: &str, shader: &Declarations, target: Target) -> Result<()> {
     let stage = shader.stage;
     ensure!(shader.name != "main", "a function is named main");
-    check_list(shader, &shader.parameters, Place::Parameter(stage), target)?;
-    for parameter in &shader.parameters {
-        if parameter.attribute("stage_in").is_some() {
-            let inputs = shader.find_struct(parameter.ty).context("unknown struct")?;
-            ensure!(!inputs.members.is_empty(), "[[stage_in]] is empty");
-            check_list(shader, &inputs.members, Place::Input(stage), target)?;
-        }
-    }
     let mut outputs = &[][..];
-    if shader.result != "void" {
-        let result = shader.find_struct(shader.result);
-        outputs = &result.context("the result is no struct")?.members;
-        ensure!(!outputs.is_empty(), "the result is an empty struct");
-        check_list(shader, outputs, Place::Output(stage), target)?;
+    for (place, list) in lists(shader)? {
+        check_list(shader, list, place, target)?;
+        if place == Place::Output(stage) {
+            outputs = list;
+        }
     }
     let writes = |name| {
         outputs
@@ -183,6 +175,10 @@ pub(super) fn check(msl: &str, shader: &Declarations, target: Target) -> Result<
                 !writes("depth") && !writes("stencil"),
                 "[[early_fragment_tests]] with a depth or stencil output"
             ),
+            ("max_total_threads_per_threadgroup", Stage::Kernel) => {
+                let threads = attribute.argument.and_then(|it| it.parse::<u32>().ok());
+                ensure!(threads.is_some_and(|it| it > 0), "bad number of threads");
+            }
             (name, _) => bail!("[[{name}]] on a {stage:?} function"),
         }
     }
@@ -209,7 +205,8 @@ fn check_list(
             "{name} has no attribute"
         );
         ensure!(
-            !declaration.is_c_array || declaration.attribute("clip_distance").is_some(),
+            declaration.c_array_length.is_none()
+                || declaration.attribute("clip_distance").is_some(),
             "{name} is an array"
         );
         let is_integer = !FLOATS.admits(ty, shader) && NUMBERS.admits(ty, shader);
@@ -218,15 +215,8 @@ fn check_list(
             "the integer input {name} is not [[flat]]"
         );
         for attribute in &declaration.attributes {
-            let rule = RULES.iter().find(|rule| {
-                rule.name == attribute.name
-                    && rule.places.contains(&place)
-                    && rule.types.admits(ty, shader)
-            });
             let text = attribute.name;
-            let rule = rule.with_context(|| format!("[[{text}]] on {ty} {name}, as {place:?}"))?;
-            let since = rule.since[usize::from(target.platform == Platform::Ios)];
-            ensure!(version_number(target) >= since, "[[{text}]] needs {since}");
+            check_rule(shader, declaration, text, place, target)?;
             if text == "depth" {
                 let is_known = matches!(attribute.argument, Some("any" | "greater" | "less"));
                 ensure!(is_known, "bad argument of [[depth]]");
@@ -237,6 +227,63 @@ fn check_list(
         }
     }
     Ok(())
+}
+
+fn check_rule(
+    shader: &Declarations,
+    Declaration { name, ty, .. }: &Declaration,
+    attribute: &str,
+    place: Place,
+    target: Target,
+) -> Result<()> {
+    let rule = RULES.iter().find(|rule| {
+        rule.name == attribute && rule.places.contains(&place) && rule.types.admits(ty, shader)
+    });
+    let rule = rule.with_context(|| format!("[[{attribute}]] on {ty} {name}, as {place:?}"))?;
+    let since = rule.since[usize::from(target.platform == Platform::Ios)];
+    ensure!(
+        version_number(target) >= since,
+        "[[{attribute}]] needs {since}"
+    );
+    Ok(())
+}
+
+/// Checks the place, type and version of those attributes that the table has, for MSL that others
+/// have written.
+pub(super) fn check_known(shader: &Declarations, target: Target) -> Result<()> {
+    for (place, list) in lists(shader)? {
+        for declaration in list {
+            for attribute in &declaration.attributes {
+                // naga's command binds nothing, and marks each resource so.
+                let is_placeholder = attribute.argument == Some("fake0");
+                if !is_placeholder && RULES.iter().any(|rule| rule.name == attribute.name) {
+                    check_rule(shader, declaration, attribute.name, place, target)?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The parameters, and the members of the structs that the entry point takes and gives.
+fn lists<'s, 'a>(shader: &'s Declarations<'a>) -> Result<Vec<(Place, &'s [Declaration<'a>])>> {
+    let members = |ty| {
+        let found = shader.find_struct(ty);
+        let members = &found.with_context(|| format!("{ty} is no struct"))?.members;
+        ensure!(!members.is_empty(), "{ty} is an empty struct");
+        Ok(&members[..])
+    };
+    let stage = shader.stage;
+    let mut lists = vec![(Place::Parameter(stage), &shader.parameters[..])];
+    for parameter in &shader.parameters {
+        if parameter.attribute("stage_in").is_some() {
+            lists.push((Place::Input(stage), members(parameter.ty)?));
+        }
+    }
+    if shader.result != "void" {
+        lists.push((Place::Output(stage), members(shader.result)?));
+    }
+    Ok(lists)
 }
 
 /// What an attribute takes for itself, so that no other declaration may have it.
@@ -296,10 +343,22 @@ fn check_text(msl: &str, stage: Stage) -> Result<()> {
     }
     let is_variable = |line: &&str| line.starts_with(char::is_alphabetic) && line.ends_with(';');
     for line in msl.lines().filter(is_variable) {
-        let is_allowed = line.starts_with("constant ") || line.starts_with("using ");
+        let starts = ["constant ", "volatile constexpr constant ", "using "];
+        let is_allowed = starts.iter().any(|start| line.starts_with(start));
         ensure!(is_allowed, "`{line}` is at program scope but not constant");
+        ensure!(
+            !line
+                .split(|it: char| !it.is_alphanumeric() && it != '_')
+                .any(is_matrix),
+            "`{line}` needs a constructor to run, since a matrix has no constexpr one"
+        );
     }
     Ok(())
+}
+
+fn is_matrix(word: &str) -> bool {
+    let shape = word.strip_prefix("float").or(word.strip_prefix("half"));
+    shape.is_some_and(|it| matches!(it.as_bytes(), [b'2'..=b'4', b'x', b'2'..=b'4']))
 }
 
 fn starts_word(text: &str, at: usize) -> bool {

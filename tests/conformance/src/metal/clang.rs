@@ -23,15 +23,22 @@ const HEADERS: &[(&str, &str)] = headers![
     "vector.h",
     "aggregate.h",
     "arithmetic.h",
-    "texture.h",
     "threads.h",
-    "raytracing.h"
+    "image.h",
+    "texture.h",
+    "mesh.h",
+    "raytracing.h",
+    "peers.h"
 ];
+
+/// The other headers of Metal that naga and SPIRV-Cross include.
+const PEER_HEADERS: &[&str] = &["metal_atomic", "metal_raytracing", "simd/simd.h"];
 
 /// C++ for OpenCL 1.0 without its library, with every warning that points at a fault as an error.
 const FLAGS: &[&str] = &[
     "-xclcpp",
     "-cl-no-stdinc",
+    "-cl-single-precision-constant",
     "-fdeclspec",
     "-ffp-contract=off",
     "-Werror",
@@ -59,6 +66,10 @@ impl Clang {
         let folder = tempfile::tempdir()?;
         for (name, text) in HEADERS {
             fs::write(folder.path().join(name), text)?;
+        }
+        fs::create_dir(folder.path().join("simd"))?;
+        for name in PEER_HEADERS {
+            fs::write(folder.path().join(name), "#include <peers.h>\n")?;
         }
         let precompiled = Mutex::default();
         Ok(Self {
@@ -124,7 +135,7 @@ pub(super) fn as_cpp(msl: &str, constants: &BTreeMap<u32, u64>) -> String {
             defined.extend(bits.map(|_| constant.name));
             let (declaration, ty, bits) =
                 (line.trim_end_matches(';'), constant.ty, bits.unwrap_or(&0));
-            cpp += &format!("{declaration} = metal::function_constant_from<{ty}>({bits}ul);");
+            cpp += &format!("{declaration} = metal::orchil_from_bits<{ty}>({bits}ul);");
         } else {
             cpp += line;
         }

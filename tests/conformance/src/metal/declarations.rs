@@ -30,8 +30,8 @@ pub(super) struct Declaration<'a> {
     pub(super) ty: &'a str,
     pub(super) name: &'a str,
     pub(super) attributes: Vec<Attribute<'a>>,
-    /// Whether a C array's `[n]` follows.
-    pub(super) is_c_array: bool,
+    /// The number in a C array's `[n]`, if one follows.
+    pub(super) c_array_length: Option<u32>,
 }
 
 impl<'a> Declaration<'a> {
@@ -48,12 +48,12 @@ impl<'a> Declaration<'a> {
         };
         let (ty, name) = (head.trim().rsplit_once(' '))
             .with_context(|| format!("`{text}` is no declaration"))?;
-        let is_c_array = tail.contains('[');
+        let brackets = tail.split_once('[').and_then(|(_, it)| it.split_once(']'));
         Ok(Self {
             ty,
             name,
             attributes,
-            is_c_array,
+            c_array_length: brackets.and_then(|(length, _)| length.parse().ok()),
         })
     }
 
@@ -113,14 +113,19 @@ impl<'a> Declarations<'a> {
         let mut attributes = Vec::new();
         let mut start = 0;
         for line in msl.split_inclusive('\n') {
-            let rest = &msl[start..];
+            let (mut line, mut rest) = (line, &msl[start..]);
             start += line.len();
+            if let Some((list, after)) = line.strip_prefix("[[").and_then(|it| it.split_once("]]"))
+            {
+                attributes = parse_attributes(list);
+                rest = &rest[line.len() - after.trim_start().len()..];
+                line = after.trim_start();
+            }
             if let Some(definition) = rest.strip_prefix("struct ") {
-                structs.push(parse_struct(definition)?);
-            } else if let Some(list) = line.strip_prefix("[[") {
-                attributes.extend(parse_attributes(list.trim_end().trim_end_matches(']')));
+                structs.extend(parse_struct(definition)?);
             } else if let Some((word, stage)) = STAGES.iter().find(|row| line.starts_with(row.0)) {
-                let (signature, _) = rest[word.len()..].split_once(") {").context("no body")?;
+                let (signature, _) = rest[word.len()..].split_once('{').context("no body")?;
+                let signature = signature.trim_end().strip_suffix(')').context("no `)`")?;
                 let (head, parameters) = signature.split_once('(').context("no parameters")?;
                 let head = Declaration::parse(head)?;
                 return Ok(Self {
@@ -132,6 +137,9 @@ impl<'a> Declarations<'a> {
                     name: head.name,
                     parameters: parse_list(split_arguments(parameters))?,
                 });
+            }
+            if !line.is_empty() {
+                attributes.clear();
             }
             function_constants.extend(Declaration::function_constant(line));
         }
@@ -150,13 +158,17 @@ pub(super) fn array_parts(ty: &str) -> Option<(&str, u32)> {
     Some((element, length.parse().ok()?))
 }
 
-fn parse_struct(definition: &str) -> Result<Struct<'_>> {
+/// A struct of data members. Those with functions, which only other translators write, are left out.
+fn parse_struct(definition: &str) -> Result<Option<Struct<'_>>> {
     let (name, rest) = definition.split_once('{').context("struct has no body")?;
     let (body, _) = rest.split_once('}').context("unclosed struct")?;
-    Ok(Struct {
+    if body.contains('{') || name.contains(';') {
+        return Ok(None);
+    }
+    Ok(Some(Struct {
         name: name.trim(),
         members: parse_list(body.split(';').collect())?,
-    })
+    }))
 }
 
 fn parse_list(parts: Vec<&str>) -> Result<Vec<Declaration<'_>>> {

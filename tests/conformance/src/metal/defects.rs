@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use orchil::{Options, Shader};
+use orchil::{Binding, Options, Shader};
+use orchil_interpreter::Inputs;
 use orchil_msl_writer_raise::{Target, Version};
 
-use super::{Clang, Msl};
+use super::generated::interpret_text;
+use super::{Clang, Msl, cpu};
 use crate::catalog;
 use crate::runner::{Bench, Case, ensure_says};
 
@@ -43,6 +45,7 @@ const DEFECTS: &[Defect] = defects! {
     "constant-as-length": "counters.sums =" => "array<int, STEPS> steps; counters.sums =", "not a constant expression";
     "double": "float3(0.5f)" => "float3(double(0.5f))", "poisoned";
     "library-name": "Counters" => "bias", "ambiguous";
+    "matrix-at-program-scope": "struct Counters" => "constant float2x2 turn = float2x2(1.0f);\nstruct Counters", "no constexpr";
     "function-named-main": "main0" => "main", "named main";
     "shared-slot": "[[texture(1)]]" => "[[texture(0)]]", "used twice";
     "slot-out-of-range": "[[sampler(0)]]" => "[[sampler(16)]]", "past the last slot";
@@ -50,6 +53,51 @@ const DEFECTS: &[Defect] = defects! {
     "attribute-of-other-stage": "[[position]]" => "[[vertex_id]]", "[[vertex_id]] on";
     "misspelt-attribute": "[[color(0)]]" => "[[colour(0)]]", "[[colour]] on";
 };
+
+/// A defect that compiles, and that only a run shows.
+struct Fault {
+    name: &'static str,
+    /// IR text with one buffer of four words.
+    module: &'static str,
+    good: &'static str,
+    bad: &'static str,
+}
+
+const FAULTS: &[Fault] = &[
+    Fault {
+        name: "racing-components",
+        module: include_str!("../../metal/components.ir"),
+        good: "reinterpret_cast<device uint*>(&data.lanes)[i]",
+        bad: "data.lanes[i]",
+    },
+    Fault {
+        name: "store-after-demote",
+        module: include_str!("../../metal/demote.ir"),
+        good: "is_demoted = true",
+        bad: "is_demoted = false",
+    },
+];
+
+fn replace(msl: &mut Msl, good: &str, bad: &str) -> Result<()> {
+    ensure!(msl.text.contains(good), "the MSL lacks {good:?}");
+    msl.text = msl.text.replace(good, bad);
+    Ok(())
+}
+
+fn check_run(bench: &Bench, clang: &Clang, fault: &Fault) -> Result<()> {
+    let mut inputs = Inputs::default();
+    inputs
+        .buffers
+        .insert(Binding::new(0, 0).into(), vec![0; 16]);
+    let expected = interpret_text(fault.module, &inputs)?;
+    let shader = Shader::read(fault.module.as_bytes())?;
+    let mut msl = Msl::translate(shader, Options::default(), Target::default())??;
+    let agrees = |msl: &Msl| anyhow::Ok(cpu::dispatch(bench, clang, msl, &inputs)? == expected);
+    ensure!(agrees(&msl)?, "the good MSL differs from the interpreter");
+    replace(&mut msl, fault.good, fault.bad)?;
+    ensure!(!agrees(&msl)?, "the run does not show it");
+    Ok(())
+}
 
 pub(super) fn cases(clang: &Arc<Clang>) -> Vec<Case> {
     let case = |name: &str, plant: Plant, complaint| {
@@ -63,16 +111,14 @@ pub(super) fn cases(clang: &Arc<Clang>) -> Vec<Case> {
         Ok(())
     };
     let mut cases = vec![case("version-too-old", Box::new(too_old), "needs 220")];
+    for fault in FAULTS {
+        let clang = Arc::clone(clang);
+        cases.push(Case::new(format!("defects/{}", fault.name), move |bench| {
+            check_run(bench, &clang, fault)
+        }));
+    }
     for defect in DEFECTS {
-        let replace = |msl: &mut Msl| {
-            ensure!(
-                msl.text.contains(defect.good),
-                "the MSL lacks {:?}",
-                defect.good
-            );
-            msl.text = msl.text.replace(defect.good, defect.bad);
-            Ok(())
-        };
+        let replace = |msl: &mut Msl| replace(msl, defect.good, defect.bad);
         cases.push(case(defect.name, Box::new(replace), defect.complaint));
     }
     cases

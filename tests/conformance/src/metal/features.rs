@@ -15,7 +15,7 @@ use crate::pipeline::{self, Pipeline, Reference};
 use crate::runner::{Bench, Case, ensure_says};
 use crate::stage::Stage;
 
-const NEWEST: Target = Target::new(Version::V3_1, Platform::MacOs);
+const NEWEST: Target = Target::new(Version::V3_2, Platform::MacOs);
 
 /// Each must compile a shader too, or else refuse it with the version that it needs.
 const OTHERS: [Target; 2] = [
@@ -47,6 +47,10 @@ const REFUSED: &[(&str, &str)] = &[
 
 /// The beginnings of the names of kernels that need a GPU.
 const NOT_RUN: &[&str] = &["descriptor_", "image_", "subgroup_"];
+
+pub(super) fn is_refused(name: &str) -> bool {
+    REFUSED.iter().any(|row| row.0 == name)
+}
 
 pub(super) fn cases(clang: &Arc<Clang>) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
@@ -153,8 +157,8 @@ fn check_runs(pipeline: &Pipeline, bench: &Bench, clang: &Clang) -> Result<()> {
     ];
     let Reference { scene, outcome, .. } = reference;
     for (form, msl) in kernels {
-        let buffers = cpu::dispatch(bench, clang, &msl, &inputs_of(scene)).context(form)?;
-        let actual = outcome_of(scene, &buffers);
+        let outputs = cpu::dispatch(bench, clang, &msl, &inputs_of(scene)).context(form)?;
+        let actual = outcome_of(scene, &outputs.buffers);
         scene.compare(outcome, &actual).context(form)?;
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! Random modules: every stage passes the check, and kernels do on the CPU what they do in the
+//! Random modules: each passes the check, and does on the CPU what it does in the
 //! interpreter. So does one written kernel, for the layouts that chance does not reach.
 
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use orchil::{Format, Options, Shader};
 use orchil_core_ir::{Binding, Opcode, Scalar, Stage};
 use orchil_interpreter::generate::{Config, Program};
-use orchil_interpreter::{Inputs, Resource};
+use orchil_interpreter::{Inputs, Outputs, Resource};
 use orchil_msl_writer_raise::{Target, Version};
 
 use super::{Clang, Msl, cpu};
@@ -28,9 +28,9 @@ pub(super) fn cases(clang: &Arc<Clang>, arguments: &Arguments) -> Vec<Case> {
     arguments.seeds().map(case).chain([casts]).collect()
 }
 
-/// All that Metal has. One module in four is a vertex or fragment shader.
+/// All that Metal has. Every other module is a vertex or fragment shader.
 fn config(seed: u64) -> Config {
-    let draws = seed % 4 == 3;
+    let draws = seed % 4 >= 2;
     let mut config = Config::default();
     config.subgroups = false;
     config.entry_points = 1;
@@ -38,7 +38,6 @@ fn config(seed: u64) -> Config {
     config
         .stages
         .retain(|&stage| (stage != Stage::Compute) == draws);
-    config.images = draws;
     config
 }
 
@@ -52,9 +51,6 @@ fn check(bench: &Bench, clang: &Clang, seed: u64) -> Result<()> {
     let msl = translate_and_check(bench, clang, &program.module.to_string(), target)?;
 
     let run = &program.runs[0];
-    if program.module[run.entry].stage() != Some(Stage::Compute) {
-        return Ok(());
-    }
     let mut inputs = run.inputs.clone();
     // A constant that sizes an array has been fixed at its default.
     if program.module.has(Opcode::Extent) {
@@ -62,11 +58,7 @@ fn check(bench: &Bench, clang: &Clang, seed: u64) -> Result<()> {
     }
     let expected = interpret(&program.module, run.entry, &inputs)?;
     let actual = cpu::dispatch(bench, clang, &msl, &inputs)?;
-    for (resource, expected) in &expected.buffers {
-        let actual = actual.get(resource).context("a buffer is missing")?;
-        program.compare_buffer(*resource, expected, actual)?;
-    }
-    Ok(())
+    Ok(program.compare(run.entry, &expected, &actual)?)
 }
 
 /// Buffers are checked against the SPIR-V that Orchil writes for the same IR.
@@ -79,6 +71,13 @@ fn translate_and_check(bench: &Bench, clang: &Clang, ir: &str, target: Target) -
     let msl = Msl::translate(shader, options, target)??;
     msl.check(bench, clang, &spirv, "module.metal")?;
     Ok(msl)
+}
+
+/// Runs IR text with one entry point in the interpreter.
+pub(super) fn interpret_text(ir: &str, inputs: &Inputs) -> Result<Outputs> {
+    let module = orchil_core_ir::parse(ir, &[])?;
+    let entry = module.entry_points().next().context("no entry point")?;
+    interpret(&module, entry, inputs)
 }
 
 fn check_casts(bench: &Bench, clang: &Clang) -> Result<()> {
@@ -94,11 +93,9 @@ fn check_casts(bench: &Bench, clang: &Clang) -> Result<()> {
     inputs.buffers.insert(lists, floats(12));
     inputs.buffers.insert(lists.with_element(1), floats(24));
 
-    let module = orchil_core_ir::parse(ir, &[])?;
-    let entry = module.entry_points().next().context("no entry point")?;
-    let expected = interpret(&module, entry, &inputs)?.buffers;
+    let expected = interpret_text(ir, &inputs)?.buffers;
     ensure!(expected != inputs.buffers, "the kernel writes nothing");
-    let actual = cpu::dispatch(bench, clang, &msl, &inputs)?;
+    let actual = cpu::dispatch(bench, clang, &msl, &inputs)?.buffers;
     ensure!(actual == expected, "expected {expected:?}, got {actual:?}");
     Ok(())
 }

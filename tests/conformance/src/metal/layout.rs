@@ -198,7 +198,7 @@ impl<'a> Comparison<'a> {
             };
             let ty = types[index as usize];
             match layouts.definition(ty)? {
-                (Op::TypeRuntimeArray, &[element]) if member.is_c_array => {
+                (Op::TypeRuntimeArray, &[element]) if member.c_array_length.is_some() => {
                     self.compare_elements(ty, element, member.ty, matrices)?;
                 }
                 // The next member starts in this one's padding, so it is declared as bytes.

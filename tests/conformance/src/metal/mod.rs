@@ -13,12 +13,13 @@ mod features;
 mod folders;
 mod generated;
 mod layout;
+mod peers;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use orchil::reflection::{Reflection, SlotKind, Source};
+use orchil::reflection::{Reflection, Resource, SlotKind, Source};
 use orchil::{Format, Options, Shader};
 use orchil_msl_writer_raise::Target;
 
@@ -32,6 +33,7 @@ pub(crate) fn cases(arguments: &Arguments) -> Result<Vec<Case>> {
     let clang = Arc::new(Clang::new()?);
     let mut cases = features::cases(&clang)?;
     cases.extend(defects::cases(&clang));
+    cases.extend(peers::cases(&clang));
     cases.extend(generated::cases(&clang, arguments));
     cases.extend(folders::case(&clang, arguments)?);
     Ok(cases)
@@ -87,16 +89,20 @@ impl Msl {
 
     /// The buffer of the SPIR-V that reflection puts at a slot, unless Orchil has added it.
     fn buffer_at(&self, index: u32) -> Result<Option<Origin>> {
-        let found = self.reflection.resources.iter().find(|resource| {
-            resource.slot.as_ref().is_some_and(|slot| {
-                let slots = slot.index..slot.index + resource.count.unwrap_or(1);
-                slot.class == SlotKind::Buffer && slots.contains(&index)
-            })
-        });
-        let resource = found.with_context(|| format!("reflection has no buffer {index}"))?;
+        let found = resource_at(&self.reflection, SlotKind::Buffer, index);
+        let (resource, _) = found.with_context(|| format!("reflection has no buffer {index}"))?;
         Ok(match (resource.source, resource.original) {
             (Source::PushConstants, _) => Some(Origin::PushConstants),
             (_, original) => original.map(Origin::Descriptor),
         })
     }
+}
+
+/// The resource that reflection puts at a slot, and which of its elements lies there.
+fn resource_at(reflection: &Reflection, class: SlotKind, index: u32) -> Option<(&Resource, u32)> {
+    reflection.resources.iter().find_map(|resource| {
+        let slot = resource.slot.as_ref().filter(|slot| slot.class == class)?;
+        let element = index.checked_sub(slot.index)?;
+        (element < resource.count.unwrap_or(1)).then_some((resource, element))
+    })
 }

@@ -2,6 +2,7 @@
 
 mod dxc;
 mod install;
+mod peers;
 mod worker;
 
 use std::path::{Path, PathBuf};

@@ -16,7 +16,8 @@ fn declarations(module: &Module) -> impl Iterator<Item = (InstId, ExtentKey)> + 
     })
 }
 
-/// Marks the values that the length of some array depends on.
+/// Marks the values that the length of some array depends on, and the constants that share an id
+/// with one of them, since a host cannot set one without the other.
 pub(super) fn behind_array_lengths(module: &Module) -> SideTable<ValueId, bool> {
     let key_of = |ty| match module.types.as_array(ty)?.length {
         Extent::Specialized(key) => Some(key),
@@ -33,6 +34,19 @@ pub(super) fn behind_array_lengths(module: &Module) -> SideTable<ValueId, bool> 
                 pending.extend(module.def(operand));
             }
         }
+    }
+    let constants = || {
+        module
+            .insts(module.root())
+            .filter_map(|it| module.result(it))
+    };
+    let id = |constant| module.attributes(constant).spec_id;
+    let ids: FxHashSet<u32> = constants()
+        .filter(|&it| marked[it])
+        .filter_map(id)
+        .collect();
+    for constant in constants().filter(|&it| id(it).is_some_and(|id| ids.contains(&id))) {
+        marked[constant] = true;
     }
     marked
 }

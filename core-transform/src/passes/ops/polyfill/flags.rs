@@ -36,6 +36,8 @@ bitflags! {
         const QUANTIZE = 1 << 13;
         /// Packing and unpacking of normalized integers.
         const PACK_NORMALIZED = 1 << 14;
+        /// Only `unpack_snorm2` and `unpack_unorm2` of those.
+        const UNPACK_NORMALIZED_16 = 1 << 47;
         /// `dot`, `length`, `distance`, `normalize`, `face_forward`, `reflect`, `refract`, `any` and
         /// `all` of scalars.
         const SCALAR_GEOMETRY = 1 << 15;

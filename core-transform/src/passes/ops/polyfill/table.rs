@@ -192,10 +192,12 @@ static GROUPS: &[&[Row]] = rows! {
         PackUnorm2 of ANYTHING => Helper(X, One(|b, x| packing::pack(b, x, Scalar::U16))),
         PackSnorm4 of ANYTHING => Helper(X, One(|b, x| packing::pack(b, x, Scalar::I8))),
         PackUnorm4 of ANYTHING => Helper(X, One(|b, x| packing::pack(b, x, Scalar::U8))),
-        UnpackSnorm2 of ANYTHING => Helper(X, One(|b, x| packing::unpack(b, x, Scalar::I16))),
-        UnpackUnorm2 of ANYTHING => Helper(X, One(|b, x| packing::unpack(b, x, Scalar::U16))),
         UnpackSnorm4 of ANYTHING => Helper(X, One(|b, x| packing::unpack(b, x, Scalar::I8))),
         UnpackUnorm4 of ANYTHING => Helper(X, One(|b, x| packing::unpack(b, x, Scalar::U8))),
+    }
+    PACK_NORMALIZED | UNPACK_NORMALIZED_16 {
+        UnpackSnorm2 of ANYTHING => Helper(X, One(|b, x| packing::unpack(b, x, Scalar::I16))),
+        UnpackUnorm2 of ANYTHING => Helper(X, One(|b, x| packing::unpack(b, x, Scalar::U16))),
     }
     INVERSE {
         Inverse of FLOAT => Helper(&["m"], One(matrices::inverse)),
