@@ -8,8 +8,8 @@
 //! A strong compare-exchange, and any operation that Metal lacks, becomes a loop around the weak one.
 
 use orchil_core_ir::{
-    AddressSpace, AtomicOp, Builder, DialectOp, Dimension, InstId, Module, Op, Opcode, Scalar,
-    Type, TypeId, ValueId,
+    AddressSpace, AtomicOp, Blame, Builder, DialectOp, Dimension, InstId, Module, Op, Opcode,
+    Scalar, Type, TypeId, ValueId,
 };
 use orchil_core_transform::Error;
 
@@ -48,7 +48,8 @@ pub(super) fn run(module: &mut Module, target: Target) -> Result<(), Error> {
             continue;
         };
         let b = &mut Builder::before(module, inst);
-        match (raise(b, inst, atomic.op, target)?, b.module.result(inst)) {
+        let old = raise(b, inst, atomic.op, target).at(b.module, inst)?;
+        match (old, b.module.result(inst)) {
             (Some(old), Some(result)) => {
                 let old = b.bitcast(b.ty(result), old);
                 module.replace_inst(inst, old);

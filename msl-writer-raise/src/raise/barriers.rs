@@ -13,7 +13,7 @@
 //! that can only be meant for other threadgroups is refused.
 
 use orchil_core_ir::{
-    Barrier, Builder, DialectOp, InstId, Module, Op, Opcode, Scope, Semantics, Stage,
+    Barrier, Blame, Builder, DialectOp, InstId, Module, Op, Opcode, Scope, Semantics, Stage,
 };
 use orchil_core_transform::Error;
 
@@ -38,16 +38,22 @@ pub(super) fn run(module: &mut Module, needs: &mut Needs) -> Result<(), Error> {
     for inst in module.find_codes(&[Opcode::Barrier, Opcode::Atomic]) {
         match module.op(inst) {
             Op::Barrier(barrier) => {
-                raiser.barrier(&mut Builder::before(module, inst), barrier)?;
+                raiser
+                    .barrier(&mut Builder::before(module, inst), barrier)
+                    .at(module, inst)?;
                 module.destroy(inst);
             }
             Op::Atomic(atomic) => {
                 let (scope, semantics) = (atomic.scope, atomic.semantics);
                 if semantics.contains(Semantics::RELEASE) {
-                    raiser.fence(&mut Builder::before(module, inst), scope, semantics)?;
+                    raiser
+                        .fence(&mut Builder::before(module, inst), scope, semantics)
+                        .at(module, inst)?;
                 }
                 if semantics.contains(Semantics::ACQUIRE) {
-                    raiser.fence(&mut Builder::after(module, inst), scope, semantics)?;
+                    raiser
+                        .fence(&mut Builder::after(module, inst), scope, semantics)
+                        .at(module, inst)?;
                 }
             }
             _ => {}

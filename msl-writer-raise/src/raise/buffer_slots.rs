@@ -65,7 +65,7 @@ fn split_array(module: &mut Module, var: ValueId) -> Result<(), Error> {
         let operands = module.operands_vec(user.inst);
         let Some((outer, inner)) = operands[1..].split_at_checked(lengths.len()) else {
             let feature = "using an array of buffers as a whole";
-            return Err(Error::unsupported(feature, "index it first"));
+            return Err(Error::unsupported(feature, "index it first").at(module, user.inst));
         };
         let mut b = Builder::before(module, user.inst);
         let index = flat_index(&mut b, outer, &lengths);
@@ -94,7 +94,8 @@ fn merge_aliases(module: &mut Module, vars: &[ValueId]) -> Result<(), Error> {
             return Err(Error::unsupported(
                 "buffers of different kinds at one binding",
                 "give each a binding of its own",
-            ));
+            )
+            .at(module, alias));
         }
         let ty = module.ty(alias);
         if ty == module.ty(owner) {

@@ -1,7 +1,9 @@
 //! Refuses what no version of Metal has, while ops and types are still those that the user wrote.
 //! It changes nothing.
 
-use orchil_core_ir::{FunctionId, ImageOperands, Module, Op, Opcode, Scalar, Stage, Type, ValueId};
+use orchil_core_ir::{
+    Blame, FunctionId, ImageOperands, Module, Op, Opcode, Scalar, Stage, Type, ValueId,
+};
 use orchil_core_transform::Error;
 
 use super::needs::Needs;
@@ -34,30 +36,33 @@ pub(super) fn entry_point(module: &Module) -> Result<FunctionId, Error> {
 
 pub(super) fn run(module: &Module, needs: &mut Needs) -> Result<(), Error> {
     // Before 2.3, `discard_fragment` ends the thread, and so spoils its neighbours' derivatives.
-    if module.has(Opcode::Demote) {
-        needs.require(
-            Since::both(Version::V2_3),
-            "demoting to a helper invocation",
-        )?;
+    if let Some(&demote) = module.find_codes(&[Opcode::Demote]).first() {
+        needs
+            .require(
+                Since::both(Version::V2_3),
+                "demoting to a helper invocation",
+            )
+            .at(module, demote)?;
     }
     let is_fragment = |entry| module[entry].stage() == Some(Stage::Fragment);
     if !module.entry_points().all(is_fragment)
-        && module
-            .find_codes(MAY_TAKE_DERIVATIVES)
-            .into_iter()
-            .any(|inst| takes_derivatives(module.op(inst)))
+        && let Some(&inst) = (module.find_codes(MAY_TAKE_DERIVATIVES).iter())
+            .find(|&&inst| takes_derivatives(module.op(inst)))
     {
         let feature = "a derivative or an implicit level of detail outside a fragment shader";
-        return Err(Error::unsupported(
-            feature,
-            "Metal has them only there; give the level",
-        ));
+        return Err(
+            Error::unsupported(feature, "Metal has them only there; give the level")
+                .at(module, inst),
+        );
     }
-    if module.module_vars().any(|var| is_bare_buffer(module, var)) {
-        return Err(Error::unsupported(
-            "a buffer that is no struct",
-            "wrap its content in one",
-        ));
+    if let Some(var) = module
+        .module_vars()
+        .find(|&var| is_bare_buffer(module, var))
+    {
+        return Err(
+            Error::unsupported("a buffer that is no struct", "wrap its content in one")
+                .at(module, var),
+        );
     }
     each_used_type(module, |ty, _| {
         let (feature, advice) = match module.types[ty] {

@@ -8,7 +8,7 @@
 //! ```
 
 use orchil_core_ir::{
-    Builder, DialectOp, InstId, Module, Op, Opcode, RayQueryField, Type, ValueId,
+    Blame, Builder, DialectOp, InstId, Module, Op, Opcode, RayQueryField, Type, ValueId,
 };
 use orchil_core_transform::Error;
 
@@ -51,8 +51,8 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
                 module.replace_inst(inst, value);
                 continue;
             }
-            Op::RayQueryCandidate(field) => getters(field)?.candidate,
-            Op::RayQueryCommitted(field) => getters(field)?.committed,
+            Op::RayQueryCandidate(field) => getters(field).at(module, inst)?.candidate,
+            Op::RayQueryCommitted(field) => getters(field).at(module, inst)?.committed,
             _ => continue,
         };
         module.set_op(inst, Op::Dialect(method));

@@ -26,7 +26,8 @@ pub(super) fn run(module: &mut Module, length: Option<u32>) -> Result<(), Error>
             return Err(Error::unsupported(
                 format!("the unbounded array of resources {which}"),
                 "each element needs a slot in Metal, so set the option `unbounded-array-length`",
-            ));
+            )
+            .at(module, var));
         };
         let (derived, open) = (Derived::from(module, var), module.ty(var));
         for user in derived.uses {

@@ -1,6 +1,6 @@
 //! The types that a module still uses. Its table of types also holds those of dead code.
 
-use orchil_core_ir::{Module, SideTable, TypeId, ValueId, ValueKind};
+use orchil_core_ir::{Blame, Module, SideTable, TypeId, ValueId, ValueKind};
 use orchil_core_transform::Error;
 
 /// Calls `visit` for each type that a live value has or holds, and says whether it is in a buffer.
@@ -21,7 +21,7 @@ pub(super) fn each_used_type(
     }
     for ty in types.ids().rev() {
         if let Some(is_in_buffer) = uses[ty] {
-            visit(ty, is_in_buffer)?;
+            visit(ty, is_in_buffer).at(module, ty)?;
             let leads_into_buffer = types.as_pointer(ty).is_some_and(|it| it.space.is_buffer());
             for part in types.parts(ty) {
                 uses[part] = uses[part].max(Some(is_in_buffer || leads_into_buffer));

@@ -72,6 +72,7 @@ impl Printer<'_> {
         let module = self.module;
         self.is_at_module_scope = true;
         for inst in module.insts(module.root()) {
+            self.subject = Some(inst.into());
             match module.op(inst) {
                 Op::Var => {}
                 Op::Override => self.specialization_constant(inst),

@@ -47,6 +47,10 @@ impl Printer<'_> {
     pub(super) fn block(&mut self, block: BlockId) {
         let module = self.module;
         for inst in module.insts(block) {
+            self.subject = Some(inst.into());
+            if module.shows_source_locations() {
+                self.locate(inst);
+            }
             match module.op(inst) {
                 Op::If => self.selection(inst),
                 Op::Loop => self.repetition(inst),

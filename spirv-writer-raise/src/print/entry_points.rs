@@ -51,6 +51,7 @@ impl Printer<'_> {
             let Some(entry) = &module[function].entry_point else {
                 continue;
             };
+            self.subject = Some(function.into());
             let (model, capability) = self.look_up(STAGES, entry.stage);
             self.require(capability);
             let id = self.function_ids[function];
@@ -64,6 +65,7 @@ impl Printer<'_> {
                 let Some(builtin) = module.attributes(var).builtin else {
                     continue;
                 };
+                self.subject = Some(var.into());
                 match builtin {
                     Builtin::FragDepth => self.mode(id, Mode::DepthReplacing, &[]),
                     Builtin::FragStencilRef => self.mode(id, Mode::StencilRefReplacingEXT, &[]),

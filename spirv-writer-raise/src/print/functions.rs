@@ -21,6 +21,10 @@ impl Printer<'_> {
     fn function(&mut self, function: FunctionId) {
         let module = self.module;
         let (id, params) = (self.function_ids[function], module.params(function));
+        self.subject = Some(function.into());
+        if module.shows_source_locations() {
+            self.locate_function(function);
+        }
         self.name(id, &module[function].name);
         self.limit(
             "the number of a function's parameters",

@@ -16,6 +16,7 @@ mod functions;
 mod image_types;
 mod images;
 mod instructions;
+mod lines;
 mod memory;
 mod narrow_types;
 mod pipeline_ops;
@@ -28,7 +29,9 @@ mod variables;
 
 use std::collections::BTreeSet;
 
-use orchil_core_ir::{ExtentKey, FunctionId, InstId, ModeFlags, Module, SideTable, Stage, ValueId};
+use orchil_core_ir::{
+    Culprit, ExtentKey, FunctionId, InstId, ModeFlags, Module, SideTable, Stage, ValueId,
+};
 use orchil_core_transform::Error as TransformError;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -63,6 +66,8 @@ struct Printer<'a> {
     requirements: Requirements,
     /// The first reason why the output is of no use. Printing goes on, so that no caller checks.
     error: Option<TransformError>,
+    /// What is being written, and so is blamed for a refusal.
+    subject: Option<Culprit>,
 
     last_id: Word,
     /// Zero for a value that has no id yet.
@@ -74,6 +79,7 @@ struct Printer<'a> {
     scalar_ids: constants::ScalarIds,
     narrow: narrow_types::NarrowTypes,
     flow: control_flow::Flow,
+    lines: lines::Lines,
     /// Whether instructions are those of the root block, and so become specialization constants.
     is_at_module_scope: bool,
     has_streams: bool,
@@ -99,6 +105,7 @@ impl<'a> Printer<'a> {
             options,
             requirements: Requirements::default(),
             error: None,
+            subject: None,
             last_id: 0,
             value_ids: SideTable::with_len(module.value_count()),
             function_ids: SideTable::new(),
@@ -108,6 +115,7 @@ impl<'a> Printer<'a> {
             scalar_ids: constants::ScalarIds::default(),
             narrow: narrow_types::NarrowTypes::new(&module.types),
             flow: control_flow::Flow::default(),
+            lines: lines::Lines::default(),
             is_at_module_scope: false,
             has_streams: pipeline_ops::has_streams(module),
             keeps_special_floats: (module.functions())
@@ -133,21 +141,26 @@ impl<'a> Printer<'a> {
     }
 
     fn require(&mut self, need: impl Into<Need>) {
-        self.requirements.add(need);
+        self.requirements.add(need, self.subject);
     }
 
     /// Makes the whole translation fail, for something that Vulkan's SPIR-V lacks.
     fn refuse(&mut self, feature: impl Into<String>, advice: &str) {
-        self.error
-            .get_or_insert_with(|| TransformError::unsupported(feature, advice));
+        self.fail(TransformError::unsupported(feature, advice));
+    }
+
+    fn fail(&mut self, error: TransformError) {
+        if let Some(subject) = self.subject.filter(|_| self.error.is_none()) {
+            self.module.blame(subject);
+        }
+        self.error.get_or_insert(error);
     }
 
     /// Makes the whole translation fail if `count` is above one of SPIR-V's limits.
     fn limit(&mut self, what: &'static str, count: usize, limit: usize) {
         if count > limit {
             let limit = limit as u64;
-            self.error
-                .get_or_insert(TransformError::Limit { what, limit });
+            self.fail(TransformError::Limit { what, limit });
         }
     }
 
@@ -210,11 +223,16 @@ impl<'a> Printer<'a> {
 
     fn finish(mut self) -> Result<Vec<u8>, Error> {
         let interfaces = self.describe_entry_points();
-        let version = self.requirements.version(self.options.version)?;
+        self.subject = None;
+        if let Some(error) = self.error {
+            return Err(error.into());
+        }
+        let version = (self.requirements).version(self.module, self.options.version)?;
         let mut out = self.preamble(version);
         self.declare_entry_points(&interfaces, version, &mut out);
         for section in [
             &mut self.modes,
+            &mut self.lines.sources,
             &mut self.names,
             &mut self.decorations,
             &mut self.declarations,

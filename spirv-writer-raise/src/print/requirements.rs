@@ -1,5 +1,6 @@
 //! The capabilities that a module uses, and the version and extensions that follow from them.
 
+use orchil_core_ir::{Culprit, Module};
 use spirv::{Capability, Op, Word};
 
 use super::section::Section;
@@ -200,32 +201,47 @@ impl Need {
 
 /// All that the module has used so far, in order of first use.
 #[derive(Debug, Default)]
-pub(super) struct Requirements(Vec<Need>);
+pub(super) struct Requirements {
+    needs: Vec<Need>,
+    /// For each need, what used it first.
+    users: Vec<Option<Culprit>>,
+}
 
 impl Requirements {
-    pub(super) fn add(&mut self, need: impl Into<Need>) {
+    pub(super) fn add(&mut self, need: impl Into<Need>, user: Option<Culprit>) {
         let need = need.into();
-        if !self.0.contains(&need) {
-            self.0.push(need);
+        if !self.needs.contains(&need) {
+            self.needs.push(need);
+            self.users.push(user);
         }
     }
 
     pub(super) fn has(&self, need: impl Into<Need>) -> bool {
-        self.0.contains(&need.into())
+        self.needs.contains(&need.into())
     }
 
     /// The version asked for if it has all that is needed, or else the lowest that does.
-    pub(super) fn version(&self, asked: Option<Version>) -> Result<Version, Error> {
-        let Some(&newest) = self.0.iter().rev().max_by_key(|need| need.lowest_version()) else {
+    pub(super) fn version(
+        &self,
+        module: &Module,
+        asked: Option<Version>,
+    ) -> Result<Version, Error> {
+        let used = self.needs.iter().zip(&self.users).rev();
+        let Some((newest, user)) = used.max_by_key(|(need, _)| need.lowest_version()) else {
             return Ok(asked.unwrap_or(V1_0));
         };
         let needs = newest.lowest_version();
         match asked {
-            Some(asked) if asked < needs => Err(Error::Version {
-                feature: newest.description(),
-                needs,
-                asked,
-            }),
+            Some(asked) if asked < needs => {
+                if let Some(user) = *user {
+                    module.blame(user);
+                }
+                Err(Error::Version {
+                    feature: newest.description(),
+                    needs,
+                    asked,
+                })
+            }
             _ => Ok(asked.unwrap_or(needs)),
         }
     }
@@ -233,11 +249,11 @@ impl Requirements {
     /// Declares the capabilities, and the extensions that this version needs for them.
     pub(super) fn declare(&self, version: Version, section: &mut Section) {
         let mut resolved = Self::default();
-        for need in &self.0 {
-            resolved.add(need.in_version(version));
+        for need in &self.needs {
+            resolved.add(need.in_version(version), None);
         }
         let mut extensions = Vec::new();
-        for need in resolved.0 {
+        for need in resolved.needs {
             if let Need::Capability(capability) = need {
                 section.push(Op::Capability, &[capability as Word]);
             }

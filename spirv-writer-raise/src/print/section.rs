@@ -5,8 +5,8 @@ use spirv::{Op, Word};
 /// The most words of one instruction: its length has sixteen bits.
 pub(super) const MAX_INSTRUCTION_WORDS: usize = u16::MAX as usize;
 
-/// The longest string that is written. Only a name can be longer, and it is cut.
-const MAX_STRING_BYTES: usize = 1 << 15;
+/// The longest string that is written. A longer one is cut.
+pub(super) const MAX_STRING_BYTES: usize = 1 << 15;
 
 /// The words of one of a module's sections.
 #[derive(Debug, Default)]

@@ -63,6 +63,7 @@ impl Printer<'_> {
 
     fn module_variable(&mut self, inst: InstId, var: ValueId, pointer: Pointer) {
         let module = self.module;
+        self.subject = Some(var.into());
         let initial = self.operand_ids(inst);
         let head = [
             self.type_id(module.ty(var)),

@@ -62,7 +62,7 @@ fn wrap(module: &mut Module, var: ValueId, pointer: Pointer, content: TypeId) ->
     let name = module.name(var).cloned().unwrap_or("buffer".into());
     if content != pointer.pointee {
         let feature = format!("the array of buffers `{name}`, whose elements are not structs,");
-        return Err(Error::unsupported(feature, "wrap them in a struct"));
+        return Err(Error::unsupported(feature, "wrap them in a struct").at(module, var));
     }
     let members = vec![Member::new("content", content).at(0)];
     let pointee = module

@@ -30,7 +30,8 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
             return Err(Error::unsupported(
                 "indexing with a specialization constant at module scope",
                 "do it in a function, or give the constant a value",
-            ));
+            )
+            .at(module, inst));
         }
         let operands = module.operands_vec(inst);
         let base = operands[0];

@@ -27,7 +27,8 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
                 return Err(Error::unsupported(
                     "passing one of an array of ray queries to a function",
                     "pass the whole array",
-                ));
+                )
+                .at(module, call));
             }
             let b = &mut Builder::before(module, call);
             let before = b.load(argument);

@@ -209,4 +209,5 @@ fn unsplittable(module: &Module, var: ValueId) -> Error {
         format!("a computed index into an array of structs within the input or output `{name}`"),
         "use constant indices, or give all its members one interpolation and adjacent locations",
     )
+    .at(module, var)
 }

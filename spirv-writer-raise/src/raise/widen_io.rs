@@ -70,7 +70,8 @@ fn widen_initializer(module: &mut Module, var: InstId) -> Result<(), Error> {
         [_] => Err(Error::unsupported(
             "widening an output that has an initial value other than zero",
             "store the value instead",
-        )),
+        )
+        .at(module, var)),
         _ => Ok(()),
     }
 }

@@ -8,7 +8,7 @@ mod probe;
 use std::fs;
 use std::path::Path;
 
-use orchil::{Format, Options};
+use orchil::{Diagnostic, ErrorKind, Format, Options, Workspace};
 use spirv::{Capability, Op};
 
 use probe::Probes;
@@ -25,7 +25,25 @@ struct Translation {
     code: Vec<u8>,
 }
 
-fn translate(shader: &[u8], format: Format) -> Option<Translation> {
+/// The module of one row.
+struct Shader {
+    bytes: Vec<u8>,
+    describes_entry_point: bool,
+}
+
+/// A refusal names the line of its cause. Only for a stage or a mode is that the entry point's own.
+fn check_refusal(shader: &Shader, refusal: &Diagnostic) {
+    let is_broken = matches!(
+        refusal.kind(),
+        ErrorKind::Internal | ErrorKind::InvalidInput
+    );
+    assert!(!is_broken, "{refusal}");
+    assert!(refusal.place().is_some(), "{refusal}");
+    let has_line = refusal.place().is_some_and(|place| place.source.is_some());
+    assert!(has_line || shader.describes_entry_point, "{refusal}");
+}
+
+fn translate(shader: &Shader, format: Format) -> Option<Translation> {
     let (key, versions) = match format {
         Format::Hlsl => ("shader-model", SHADER_MODELS),
         Format::Msl => ("msl-version", MSL_VERSIONS),
@@ -35,15 +53,13 @@ fn translate(shader: &[u8], format: Format) -> Option<Translation> {
     options.format = format;
     versions.iter().find_map(|&version| {
         options.set(key, version).expect("the version exists");
-        match orchil::compile(shader, &options) {
+        match Workspace::new().compile(&shader.bytes, &options) {
             Ok(output) => Some(Translation {
                 version,
                 code: output.code,
             }),
-            Err(error) => {
-                let message = error.to_string();
-                let is_broken = ["internal error", "invalid"].map(|it| message.starts_with(it));
-                assert_eq!(is_broken, [false; 2], "{message}");
+            Err(refusal) => {
+                check_refusal(shader, &refusal);
                 None
             }
         }
@@ -73,7 +89,10 @@ fn true_row(row: &str, probes: &mut Probes) -> String {
     let declared = name.trim_matches('`');
     // A failing test shows what it has printed, and so the row.
     println!("{declared}");
-    let shader = probes.take(declared, extension.trim_matches('`'));
+    let shader = Shader {
+        describes_entry_point: probes.describes_entry_point(declared),
+        bytes: probes.take(declared, extension.trim_matches('`')),
+    };
     let text = |format, old: &str| {
         cell(
             translate(&shader, format).as_ref(),

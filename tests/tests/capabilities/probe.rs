@@ -7,6 +7,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
+/// The source line of `main`. Each of its instructions has a later one.
+pub(crate) const ENTRY_POINT_LINE: u32 = 1;
+
 const HEADING: &str = "; == ";
 
 pub(crate) struct Probes {
@@ -31,6 +34,14 @@ impl Probes {
     /// The names of the probes that have not been taken.
     pub(crate) fn left(&self) -> Vec<&str> {
         self.by_name.keys().map(String::as_str).collect()
+    }
+
+    /// Whether a probe has an execution mode, or a stage that not every target has.
+    pub(crate) fn describes_entry_point(&self, name: &str) -> bool {
+        instructions(&self.by_name[name]).any(|line| match section(line) {
+            Section::EntryPoint => !line.ends_with("Vertex") && !line.ends_with("Fragment"),
+            other => other == Section::Modes,
+        })
     }
 
     /// The module that uses a capability, or an extension that has none.
@@ -159,6 +170,7 @@ fn module(shared: &str, probe: &str) -> String {
 }
 
 fn join(mut lines: Vec<&str>) -> String {
+    lines.push("%probe_file = OpString \"probe\"");
     lines.sort_by_key(|line| section(line));
     let is_variable =
         |line: &&&str| section(line) == Section::Declarations && line.contains("OpVariable");
@@ -168,8 +180,14 @@ fn join(mut lines: Vec<&str>) -> String {
         .filter_map(|line| result(line))
         .collect();
     let mut text = String::from("; Version: 1.6\n");
-    for line in &lines {
+    for (index, line) in lines.iter().enumerate() {
         text += &match section(line) {
+            Section::FunctionHead if line.contains("OpFunction") => {
+                format!("OpLine %probe_file {ENTRY_POINT_LINE} 0\n{line}\n")
+            }
+            Section::Locals | Section::Body => {
+                format!("OpLine %probe_file {} 0\n{line}\n", index + 1)
+            }
             Section::EntryPoint => format!("{line} %main \"main\" {}\n", interface.join(" ")),
             _ => format!("{line}\n"),
         };

@@ -4,6 +4,7 @@ mod bytes;
 mod else_if;
 mod emulation;
 mod limits;
+mod lines;
 mod random_flow;
 
 use orchil_core_ir::{Binding, Module};

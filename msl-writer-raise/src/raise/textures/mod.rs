@@ -8,8 +8,8 @@
 mod queries;
 
 use orchil_core_ir::{
-    Builder, DialectOp, Dimension, Image, ImageArguments, ImageUsage, Module, Op, Opcode, Scalar,
-    Type, TypeId, ValueId,
+    Blame, Builder, DialectOp, Dimension, Image, ImageArguments, ImageUsage, InstId, Module, Op,
+    Opcode, Scalar, Type, TypeId, ValueId,
 };
 use orchil_core_transform::Error;
 use smallvec::SmallVec;
@@ -39,30 +39,40 @@ const COMPARISON_AT_ANY_LEVEL: Since = Since::new(Version::V2_3, Version::V2_1);
 pub(super) fn run(module: &mut Module, needs: &mut Needs) -> Result<(), Error> {
     let writes_images = module.has(Opcode::ImageStore);
     for inst in module.find_codes(IMAGE_OPS) {
-        let (op, first) = (module.op(inst), module.operand(inst, 0));
-        let b = &mut Builder::replacing(module, inst);
-        let Some(image) = b.module.types.as_image(b.ty(first)) else {
-            let is_resident = b.ne(first, 0u32);
-            module.replace_inst(inst, is_resident);
-            continue;
-        };
-        let mut call = Call {
-            arguments: split_handles(b, first)?,
-            image,
-        };
-        let result = match (op, ImageArguments::decode(op, b.module.operands(inst))) {
-            (Op::ImageSample(_), Some(source)) => call.sample(b, &source, needs)?,
-            (Op::ImageGather(_), Some(source)) => call.gather(b, &source)?,
-            (Op::ImageLoad(_), Some(source)) => call.read(b, &source, writes_images)?,
-            (_, Some(source)) => {
-                call.write(b, &source)?;
-                module.destroy(inst);
-                continue;
-            }
-            _ => queries::answer(b, inst, image, call.arguments),
-        };
-        module.replace_inst(inst, result);
+        replace(module, inst, needs, writes_images).at(module, inst)?;
     }
+    Ok(())
+}
+
+fn replace(
+    module: &mut Module,
+    inst: InstId,
+    needs: &mut Needs,
+    writes_images: bool,
+) -> Result<(), Error> {
+    let (op, first) = (module.op(inst), module.operand(inst, 0));
+    let b = &mut Builder::replacing(module, inst);
+    let Some(image) = b.module.types.as_image(b.ty(first)) else {
+        let is_resident = b.ne(first, 0u32);
+        module.replace_inst(inst, is_resident);
+        return Ok(());
+    };
+    let mut call = Call {
+        arguments: split_handles(b, first)?,
+        image,
+    };
+    let result = match (op, ImageArguments::decode(op, b.module.operands(inst))) {
+        (Op::ImageSample(_), Some(source)) => call.sample(b, &source, needs)?,
+        (Op::ImageGather(_), Some(source)) => call.gather(b, &source)?,
+        (Op::ImageLoad(_), Some(source)) => call.read(b, &source, writes_images)?,
+        (_, Some(source)) => {
+            call.write(b, &source)?;
+            module.destroy(inst);
+            return Ok(());
+        }
+        _ => queries::answer(b, inst, image, call.arguments),
+    };
+    module.replace_inst(inst, result);
     Ok(())
 }
 
