@@ -1,6 +1,6 @@
 //! The shared passes, by name.
 
-use orchil_core_ir::{AddressSpace, Module, Scalar};
+use orchil_core_ir::{AddressSpace, Module, Opcode, Scalar};
 use orchil_core_transform::specialize::{self, Scope};
 use orchil_core_transform::{
     self as transform, ComparisonType, Error, ExitRules, Polyfills, WordArray,
@@ -31,9 +31,13 @@ fn pass(name: &str, case: &Case, module: &mut Module) -> Result<(), Error> {
             let arrays: Vec<_> = module.module_vars().collect();
             transform::constant_resource_indices(module, &arrays)
         }
+        "converge_barriers" => {
+            transform::converge_barriers(module, transform::load_between_barriers)
+        }
         "dead_code" => transform::dead_code(module),
         "declare_variables" => transform::declare_variables(module),
         "fold_constants" => transform::fold_constants(module),
+        "hoist_constant_tables" => transform::hoist_constant_tables(module),
         "initialize_workgroup" => transform::initialize_workgroup(module),
         "legalize_exits" => {
             let mut rules = ExitRules::default();
@@ -59,8 +63,15 @@ fn pass(name: &str, case: &Case, module: &mut Module) -> Result<(), Error> {
             Some(_) => transform::split_samplers(module, ComparisonType::Image),
             None => transform::split_samplers(module, ComparisonType::Sampler),
         },
+        "split_struct_variable" => {
+            let vars = module.find_codes(&[Opcode::Var]).into_iter();
+            let vars: Vec<_> = vars.filter_map(|inst| module.result(inst)).collect();
+            (vars.into_iter())
+                .try_for_each(|var| transform::split_struct_variable(module, var).map(drop))
+        }
         "values_to_vars" => transform::values_to_vars(module),
         "widen_integers" => transform::widen_integers(module),
+        "zero_in_loops" => transform::zero_in_loops(module),
         other => panic!("no pass is called `{other}`"),
     }
 }

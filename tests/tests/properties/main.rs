@@ -1,6 +1,7 @@
 //! Properties that hold for every generated module. See docs/testing.md.
 
 mod backends;
+mod barriers;
 mod check;
 mod defects;
 mod generators;

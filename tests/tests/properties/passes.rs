@@ -1,6 +1,6 @@
 //! Every shared pass leaves a valid module that computes the same, in any order of passes.
 
-use orchil_core_ir::{Builtin, Module, Scalar, Type, TypeId};
+use orchil_core_ir::{Builtin, Module, Opcode, Scalar, Type, TypeId};
 use orchil_core_transform::specialize::{self, Scope};
 use orchil_core_transform::{self as shared, ComparisonType, Error, ExitRules, Polyfills};
 use orchil_interpreter::generate::{Config, Program, Run, programs};
@@ -65,6 +65,14 @@ const PASSES: &[Pass] = passes! {
     },
     values_to_vars: |m, _| shared::values_to_vars(m),
     declare_variables: |m, _| shared::declare_variables(m),
+    zero_in_loops: |m, _| shared::declare_variables(m).and_then(|()| shared::zero_in_loops(m)),
+    hoist_constant_tables: |m, _| shared::hoist_constant_tables(m),
+    split_struct_variable: |m, _| {
+        let vars = m.find_codes(&[Opcode::Var]).into_iter();
+        let vars: Vec<_> = vars.filter_map(|inst| m.result(inst)).collect();
+        (vars.into_iter()).try_for_each(|var| shared::split_struct_variable(m, var).map(drop))
+    },
+    converge_barriers: |m, _| shared::converge_barriers(m, shared::load_between_barriers),
     lower: |m, _| lower(m, &mut strict_runner()),
 };
 

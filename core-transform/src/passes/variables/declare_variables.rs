@@ -15,13 +15,30 @@
 
 use orchil_core_ir::{BlockId, InstId, Module, Op, Opcode, Position, SideTable, ValueId};
 
+use super::zero_in_loops::is_large;
 use crate::Error;
 
 /// The number of an instruction in the order of the text.
 type Order = u32;
 
+/// Which of the variables that may be read unset start as zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Zeroing {
+    /// All of them.
+    #[default]
+    All,
+    /// Those of up to 32 scalars. Larger ones stay undefined, as SPIR-V has them.
+    Small,
+}
+
 /// Moves and initializes the variables of every function.
 pub fn declare_variables(module: &mut Module) -> Result<(), Error> {
+    declare_variables_with(module, Zeroing::All)
+}
+
+/// Does the same, but may leave some variables without a value.
+pub fn declare_variables_with(module: &mut Module, zeroing: Zeroing) -> Result<(), Error> {
     let vars = module.find_where(&[Opcode::Var], |var| {
         module.operands(var).is_empty() && module.parent(var) != Some(module.root())
     });
@@ -34,7 +51,7 @@ pub fn declare_variables(module: &mut Module) -> Result<(), Error> {
         last = number(module, module[function].body(), last, all);
     }
     for var in vars {
-        declare(module, var, &places);
+        declare(module, var, &places, zeroing);
     }
     Ok(())
 }
@@ -53,7 +70,7 @@ fn number(module: &Module, block: BlockId, mut last: Order, places: &mut [Order]
     last
 }
 
-fn declare(module: &mut Module, var: InstId, places: &SideTable<InstId, Order>) {
+fn declare(module: &mut Module, var: InstId, places: &SideTable<InstId, Order>, zeroing: Zeroing) {
     let Some(pointer) = module.result(var) else {
         return;
     };
@@ -98,7 +115,9 @@ fn declare(module: &mut Module, var: InstId, places: &SideTable<InstId, Order>) 
         module.place(var, Position::Before(counter.unwrap_or(before)));
     }
     let pointee = module.pointer(pointer).map(|pointer| pointer.pointee);
-    if let Some(ty) = pointee.filter(|&ty| module.types.is_data(ty)) {
+    if let Some(ty) = pointee.filter(|&ty| module.types.is_data(ty))
+        && (zeroing == Zeroing::All || !is_large(&module.types, ty))
+    {
         let zero = module.zero(ty);
         module.set_operands(var, &[zero]);
     }
