@@ -40,11 +40,12 @@ mod setting;
 pub mod values;
 mod written;
 
+use std::collections::BTreeMap;
 use std::fmt::Debug;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use orchil_core_ir::Module;
-use orchil_core_transform::bindings::{self, SlotClass};
+use orchil_core_transform::bindings::{self, Declaration, Origin, SlotClass, StageLayout};
 use orchil_core_transform::specialize::Scope;
 use orchil_core_transform::{Runner, shader_io};
 
@@ -78,6 +79,22 @@ pub trait Backend:
         Scope::All
     }
 
+    /// Corrects what the driver has inferred of a declared resource from the
+    /// [slot classes](Self::SLOT_CLASSES). `None` says that it takes no slot.
+    fn amend(&self, declared: Declaration) -> Option<Declaration> {
+        Some(declared)
+    }
+
+    /// How far the stages of a pipeline must agree on their slots, unless the user asks for more.
+    fn slot_sharing(&self) -> Sharing {
+        Sharing::AddedBuffers
+    }
+
+    /// Whether the writer needs [`Request::layout`]. That costs a translation of each linked stage.
+    fn needs_layout(&self) -> bool {
+        false
+    }
+
     /// Raises and prints a valid module of core IR that has one entry point.
     fn write(
         &self,
@@ -87,16 +104,33 @@ pub trait Backend:
     ) -> Result<Written, Self::Error>;
 }
 
+/// How far linked stages agree on their slots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Sharing {
+    /// Not at all: each stage has slots of its own.
+    None,
+    /// An added buffer has one place in all stages, which no stage declares for anything else.
+    AddedBuffers,
+    /// Every resource has one place in all stages.
+    All,
+}
+
 /// The options that mean the same for every backend.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Request {
     /// The entry point's name in the output, if it is not to keep its own.
     pub entry_name: Option<String>,
-    /// Where resources go. It is for [`bindings::run`].
+    /// Where resources go, and which are declared. It is for [`bindings::run`].
     pub bindings: bindings::Options,
     /// Changes to inputs and outputs, and the linked stages. It is for [`shader_io::run`].
     pub io: shader_io::Options,
     /// Whether reflection is wanted. If not, the writer may skip what only reflection shows.
     pub reflect: bool,
+    /// The names that the user has chosen for blocks, for a format whose host looks blocks up.
+    pub block_names: BTreeMap<Origin, String>,
+    /// Where the resources of this stage and of each linked one go, in the order of the stages, if
+    /// the backend [needs](Backend::needs_layout) that.
+    pub layout: Option<Vec<StageLayout>>,
 }

@@ -30,6 +30,7 @@ mod error;
 mod options;
 mod print;
 mod raise;
+mod root_signature;
 mod shader_model;
 
 use orchil_core_ir::Module;
@@ -41,6 +42,7 @@ pub use error::Error;
 pub use options::{Options, Report};
 pub use print::{SignatureElement, print, signature};
 pub use raise::{StageOptions, raise};
+pub use root_signature::RootSignature;
 pub use shader_model::{ShaderModel, UnknownShaderModel};
 
 /// HLSL source, and what is known about it.

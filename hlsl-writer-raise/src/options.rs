@@ -3,7 +3,7 @@
 use orchil_core_transform::bindings::{self, Placement};
 use orchil_core_transform::shader_io;
 
-use crate::{ShaderModel, StageOptions};
+use crate::{RootSignature, ShaderModel, StageOptions};
 
 /// How to write HLSL.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,8 @@ pub struct Options {
     pub storage_buffers_as_uav: bool,
     /// Binds read-only storage images as SRVs (`t`).
     pub read_only_images_as_srv: bool,
+    /// A root signature for the entry point to carry. Ray tracing shaders cannot carry one.
+    pub root_signature: Option<RootSignature>,
 }
 
 /// What an engine needs to know to compile and bind the output.

@@ -34,9 +34,11 @@ mod diagnostic;
 mod entry_point;
 mod error;
 mod error_kind;
+mod link;
 mod options;
 mod pipeline;
 pub mod reflection;
+mod rename;
 mod shader;
 mod stage;
 mod warning;
@@ -51,6 +53,7 @@ pub use error_kind::ErrorKind;
 pub use options::TomlError;
 pub use options::{Options, Setting, SettingError, SettingKind};
 pub use pipeline::Output;
+pub use rename::{Rename, ResourceSelector};
 pub use shader::{Lowering, Shader};
 pub use stage::short_stage_name;
 pub use warning::Warning;
@@ -64,8 +67,8 @@ pub use orchil_core_ir::{
     SourceLine, Spacing, Stage, Winding,
 };
 pub use orchil_core_transform::bindings::{
-    BindingError, Mapping as BindingMapping, Options as BindingOptions, Scheme as BindingScheme,
-    Shift as BindingShift, SlotClass,
+    BindingError, ClassSpace as BindingSpace, Kind as BindingKind, Mapping as BindingMapping,
+    Options as BindingOptions, Scheme as BindingScheme, Shift as BindingShift, SlotClass,
 };
 pub use orchil_core_transform::shader_io::{DepthRange, Options as IoOptions};
 pub use orchil_core_transform::specialize::{

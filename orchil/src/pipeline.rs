@@ -1,16 +1,18 @@
 //! The steps from a shader that has been read to its translation.
 
+use std::collections::BTreeSet;
+
 use orchil_core_backend::Request;
-use orchil_core_ir::{FunctionId, Module, Op, Stage, ValueId};
-use orchil_core_transform::shader_io::StageInterface;
-use orchil_core_transform::specialize;
-use orchil_core_transform::{Runner, single_entry_point};
+use orchil_core_ir::{Module, Op, ValueId};
+use orchil_core_transform::bindings::{Declaration, Origin, Reservation};
+use orchil_core_transform::specialize::{self, Scope};
+use orchil_core_transform::{Runner, infer_read_only, single_entry_point};
 
 use crate::entry_point::Entry;
 use crate::reflection::{Draft, Reflection};
+use crate::rename::Renamed;
 use crate::shader::Parsed;
-use crate::stage::has_neighbours;
-use crate::{ConstantValue, Diagnostic, Error, Options, Warning};
+use crate::{ConstantValue, Diagnostic, Error, Options, Warning, link, warning};
 
 /// The result of a translation.
 #[derive(Clone, Debug)]
@@ -34,32 +36,36 @@ impl Output {
 
 pub(crate) fn translate(
     shader: &mut Parsed,
-    options: &Options,
+    for_all_stages: &Options,
     runner: &mut Runner<'_>,
 ) -> Result<Output, Diagnostic> {
     shader.module.clear_blame();
+    let entry = Entry::pick(&shader.module, for_all_stages)?;
+    let options = &*for_all_stages.for_stage(entry.stage);
     (shader.module).show_source_locations(options.line_directives);
     let backend = options.chosen_backend()?;
     let module = &shader.module;
-    let entry = Entry::pick(module, options)?;
     let mut warnings = unknown_constants(module, options);
     let mut draft = options.reflect.then(|| Draft::new(module, entry, options));
-    let function = lower(shader, entry.function, options, runner)?;
+    let (entry, mut declared) = prepare(shader, entry, options, runner)?;
     let module = &mut shader.module;
     if let Some(draft) = &mut draft {
-        draft.note_core(module, function)?;
+        draft.note_core(module, entry.function)?;
     }
 
-    let mut request = Request::default();
-    request.entry_name.clone_from(&options.entry_name);
-    request.bindings.clone_from(&options.bindings);
-    request.io.clone_from(&options.io);
-    (request.io.linked).extend(linked_stages(entry.stage, options)?);
+    let mut request = request(options);
+    if options.link.is_empty() && !backend.wants_layout() {
+        declared.retain(link::matters_alone);
+        request.bindings.declared = declared;
+    } else {
+        link::complete(&mut request, module, entry, declared, for_all_stages)?;
+    }
     request.reflect = options.reflect;
+    let renamed = Renamed::apply(module, options, &mut request, &mut warnings);
     let mut written = backend.run(module, request, runner)?;
 
-    let placements = written.resources.iter().map(|one| &one.placement);
-    warnings.extend(placements.filter_map(Warning::if_displaced));
+    renamed.restore(&mut written, &mut warnings);
+    warning::of_bindings(&written, options, backend.slot_classes(), &mut warnings);
     warnings.extend(written.warnings.drain(..).map(Warning::Backend));
     Ok(Output {
         code: std::mem::take(&mut written.code),
@@ -68,25 +74,65 @@ pub(crate) fn translate(
     })
 }
 
-/// Leaves core IR that holds only what one entry point reaches, and gives that entry point.
-fn lower(
-    Parsed { module, lower }: &mut Parsed,
-    entry: FunctionId,
+/// What the options alone ask of a backend.
+pub(crate) fn request(options: &Options) -> Request {
+    let mut request = Request::default();
+    request.entry_name.clone_from(&options.entry_name);
+    request.bindings.clone_from(&options.bindings);
+    request.io.clone_from(&options.io);
+    request
+}
+
+/// Leaves the module that a backend takes. Gives its entry point, and the resources it declares.
+pub(crate) fn prepare(
+    shader: &mut Parsed,
+    entry: Entry,
     options: &Options,
     runner: &mut Runner<'_>,
-) -> Result<FunctionId, Error> {
+) -> Result<(Entry, Vec<Declaration>), Error> {
+    let backend = options.chosen_backend()?;
+    // What only other entry points use is about to go. It takes no slots, but is still avoided.
+    let mut of_all_entries = Vec::new();
+    if shader.module.entry_points().nth(1).is_some() {
+        runner.validate_input(&shader.module)?;
+        of_all_entries = backend.declarations(&shader.module);
+    }
+    let entry = lower(shader, entry, &options.constants, backend.scope(), runner)?;
+    if options.infer_read_only {
+        runner.run(&mut shader.module, "infer_read_only", infer_read_only)?;
+    }
+    let mut declared = backend.declarations(&shader.module);
+    if options.declared_slots {
+        (declared.iter_mut()).for_each(|one| one.reservation = Reservation::Held);
+    }
+    if !of_all_entries.is_empty() {
+        let own: BTreeSet<Origin> = declared.iter().map(|one| one.origin).collect();
+        declared.extend((of_all_entries.into_iter()).filter(|one| !own.contains(&one.origin)));
+    }
+    Declaration::sort(&mut declared);
+    Ok((entry, declared))
+}
+
+/// Leaves core IR that holds only what one entry point reaches, and gives that entry point.
+pub(crate) fn lower(
+    Parsed { module, lower }: &mut Parsed,
+    entry: Entry,
+    constants: &[ConstantValue],
+    scope: Scope,
+    runner: &mut Runner<'_>,
+) -> Result<Entry, Error> {
     runner.run(module, "single_entry_point", |module| {
-        single_entry_point(module, entry)
+        single_entry_point(module, entry.function)
     })?;
-    let scope = options.chosen_backend()?.scope();
-    let mut constants = specialize::Options::new(options.constants.clone(), scope);
+    let mut constants = specialize::Options::new(constants.to_vec(), scope);
     constants.ignore_unknown = true;
     runner.run(module, "specialize", |module| {
         specialize::run(module, &constants)
     })?;
     lower(module, runner)?;
     // Lowering may have handed the entry point over to a wrapper.
-    Ok(module.entry_points().next().unwrap_or(entry))
+    let function = module.entry_points().next().unwrap_or(entry.function);
+    Ok(Entry { function, ..entry })
 }
 
 /// The specialization constants of a module.
@@ -97,49 +143,10 @@ pub(crate) fn constants(module: &Module) -> impl Iterator<Item = ValueId> {
 }
 
 fn unknown_constants(module: &Module, options: &Options) -> Vec<Warning> {
-    let mut warnings = Vec::new();
-    for ConstantValue { constant, .. } in &options.constants {
-        if !constants(module).any(|one| constant.selects(module, one)) {
-            let warning = Warning::UnknownConstant(constant.clone());
-            if !warnings.contains(&warning) {
-                warnings.push(warning);
-            }
-        }
-    }
-    warnings
-}
-
-/// The interfaces of the other stages of the pipeline.
-fn linked_stages(own: Stage, options: &Options) -> Result<Vec<StageInterface>, Diagnostic> {
-    let mut interfaces: Vec<StageInterface> = Vec::new();
-    for shader in options.link.iter().filter(|_| has_neighbours(own)) {
-        for Entry { function, stage } in Entry::all(&shader.parsed().module) {
-            if stage == own || !has_neighbours(stage) {
-                continue;
-            }
-            let mut shader = shader.parsed().clone();
-            let interface = interface_of(&mut shader, function, options).map_err(|cause| {
-                Diagnostic::from(cause)
-                    .in_module(&shader.module)
-                    .in_linked(stage)
-            })?;
-            match interfaces.iter().find(|other| other.stage == stage) {
-                Some(other) if *other != interface => {
-                    return Err(Error::SeveralLinked { stage }.into());
-                }
-                Some(_) => {}
-                None => interfaces.push(interface),
-            }
-        }
-    }
-    Ok(interfaces)
-}
-
-fn interface_of(
-    shader: &mut Parsed,
-    entry: FunctionId,
-    options: &Options,
-) -> Result<StageInterface, Error> {
-    let function = lower(shader, entry, options, &mut Runner::new())?;
-    Ok(StageInterface::of(&shader.module, function)?)
+    let mut seen = BTreeSet::new();
+    let given = options.constants.iter().map(|given| &given.constant);
+    given
+        .filter(|&key| seen.insert(key) && !constants(module).any(|one| key.selects(module, one)))
+        .map(|key| Warning::UnknownConstant(key.clone()))
+        .collect()
 }

@@ -97,7 +97,7 @@ impl Parsed {
     }
 }
 
-/// The input as text, if it starts as IR text does: with `version` or a label, after any comments.
+/// The input as text, if it starts as IR text does, after any comments.
 fn ir_text(bytes: &[u8]) -> Option<&str> {
     if reader::is_spirv(bytes) {
         return None;
@@ -105,5 +105,9 @@ fn ir_text(bytes: &[u8]) -> Option<&str> {
     let text = std::str::from_utf8(bytes).ok()?;
     let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
     let first = lines.find(|line| !line.is_empty() && !line.starts_with("//"))?;
-    (first.starts_with("version") || first.starts_with('%')).then_some(text)
+    let starts_with = |words: &[&str]| words.iter().any(|word| first.starts_with(word));
+    // HLSL can start with `struct` too, but none of its lines defines a label.
+    let is_ir = starts_with(&["version", "%"])
+        || (starts_with(&["struct", "source"]) && lines.any(|line| line.starts_with('%')));
+    is_ir.then_some(text)
 }

@@ -26,6 +26,13 @@ pub fn short_stage_name(stage: Stage) -> &'static str {
     row.map_or(stage.name(), |(_, name)| name)
 }
 
+/// Whether entry points of these stages, the first of which is being translated, can be two parts of
+/// one pipeline. A ray tracing pipeline may have several of one stage.
+pub(crate) fn share_a_pipeline(own: Stage, other: Stage) -> bool {
+    let draws = |stage: Stage| has_neighbours(stage) || stage == Stage::Task;
+    (draws(own) && draws(other) && own != other) || (own.is_ray_tracing() && other.is_ray_tracing())
+}
+
 /// Whether a stage passes values to, or takes them from, other stages that it links with.
 pub(crate) fn has_neighbours(stage: Stage) -> bool {
     !(stage.is_ray_tracing() || matches!(stage, Stage::Compute | Stage::Task))

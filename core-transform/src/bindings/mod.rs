@@ -15,12 +15,17 @@
 //! ```
 
 mod allocate;
+mod claim;
+mod declaration;
+mod layout;
 mod options;
 mod placement;
 
 use orchil_core_ir::{AddressSpace, Binding, Module, Name, TypeId, Types, ValueId};
 
-pub use options::{Mapping, Options, Scheme, Shift, SlotClass, UnknownSlotClass};
+pub use declaration::{Declaration, Kind, Reservation};
+pub use layout::{LayoutEntry, StageLayout};
+pub use options::{ClassSpace, Mapping, Options, Scheme, Shift, SlotClass, UnknownSlotClass};
 pub use placement::{BindingError, Origin, Placement};
 
 use crate::Error;
@@ -91,15 +96,15 @@ pub fn run(
             pointer,
             origin,
             class: classify(module, variable)?,
-            place: match origin {
-                Origin::Bound(binding) => binding,
-                _ => Binding::default(),
-            },
+            place: Binding::default(),
             slots: match target.arrays_take_slots {
                 true => descriptor_count(&module.types, pointer.pointee),
                 false => Some(1),
             },
             displaced_by: None,
+            kind: Kind::of(&module.types, origin, pointer),
+            alias: 0,
+            scheme: options.scheme.unwrap_or(target.scheme),
         })
     };
     let mut resources: Vec<_> = module.module_vars().filter_map(describe).collect();

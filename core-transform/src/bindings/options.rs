@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use orchil_core_ir::{Binding, Supplied};
 
+use super::{Declaration, Kind};
+
 /// A family of slots. Slots of different classes never overlap.
 ///
 /// Each target has some of the classes. A rule for a class that the target lacks has no effect, so
@@ -77,7 +79,7 @@ impl FromStr for SlotClass {
 pub enum Scheme {
     /// The slot is the binding plus its class's shift, and the space is the set.
     Keep,
-    /// Each class fills the slots of space 0 in binding order, starting at its shift.
+    /// Each class fills the slots of one space, by kind and then by binding, starting at its shift.
     Pack,
 }
 
@@ -103,6 +105,23 @@ pub struct Shift {
     pub amount: u32,
 }
 
+/// Puts the slots of one class in one space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ClassSpace {
+    /// The class.
+    pub class: SlotClass,
+    /// Its space.
+    pub space: u32,
+}
+
+impl ClassSpace {
+    /// Puts `class` in `space`.
+    pub const fn new(class: SlotClass, space: u32) -> Self {
+        Self { class, space }
+    }
+}
+
 /// Where resources go in the output.
 ///
 /// Of several rules that fit a resource the narrower wins, and of equally narrow ones the later.
@@ -115,6 +134,13 @@ pub struct Options {
     pub mappings: Vec<Mapping>,
     /// Shifts for the other resources.
     pub shifts: Vec<Shift>,
+    /// Spaces for the other resources, in place of their sets or of space 0.
+    pub spaces: Vec<ClassSpace>,
+    /// The kinds that are packed first, in this order. All others follow in binding order.
+    pub order: Vec<Kind>,
+    /// What the shader and its linked stages declare, used or not, and [sorted](Declaration::sort).
+    /// The `orchil` crate fills this in.
+    pub declared: Vec<Declaration>,
     /// The place of the buffer that stands in for push constants.
     pub push_constants: Option<Binding>,
     /// The place of the buffer that stands in for a ray tracing shader's record.
@@ -135,6 +161,16 @@ impl Options {
             Supplied::BufferSizes => self.buffer_sizes,
             _ => None,
         }
+    }
+
+    pub(super) fn space(&self, class: SlotClass) -> Option<u32> {
+        let rule = self.spaces.iter().rfind(|rule| rule.class == class);
+        rule.map(|rule| rule.space)
+    }
+
+    pub(super) fn rank(&self, kind: Kind) -> usize {
+        let position = self.order.iter().position(|&listed| listed == kind);
+        position.unwrap_or(self.order.len())
     }
 
     pub(super) fn shift(&self, set: Option<u32>, class: SlotClass) -> u32 {

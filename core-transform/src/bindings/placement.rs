@@ -4,7 +4,7 @@ use std::fmt;
 
 use orchil_core_ir::{Binding, Name, Pointer, Supplied, ValueId};
 
-use super::SlotClass;
+use super::{Kind, Scheme, SlotClass};
 
 /// What the host binds to a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,14 +51,25 @@ pub struct Placement {
     pub slots: Option<u32>,
     /// The name of the resource that it overlapped, if it had to move.
     pub displaced_by: Option<Name>,
+    /// What it was declared as.
+    pub kind: Kind,
+    /// Numbers the places of variables that share an origin and a class, from zero.
+    pub alias: u32,
+    /// The scheme that was in force, whether or not a mapping placed this resource.
+    pub scheme: Scheme,
 }
 
 impl fmt::Display for Placement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.name.is_empty() {
-            true => write!(f, "an unnamed resource ({})", self.origin),
-            false => write!(f, "`{}` ({})", self.name.escape_debug(), self.origin),
-        }
+        describe(f, &self.name, self.origin)
+    }
+}
+
+/// Names a resource in a message.
+pub(super) fn describe(f: &mut fmt::Formatter<'_>, name: &str, origin: Origin) -> fmt::Result {
+    match name.is_empty() {
+        true => write!(f, "an unnamed resource ({origin})"),
+        false => write!(f, "`{}` ({origin})", name.escape_debug()),
     }
 }
 

@@ -38,6 +38,7 @@ pub(crate) fn print_with_names(
         code: Code::new::<Printer<'_>>(module),
         module,
         model: options.shader_model,
+        root_signature: options.root_signature.as_ref(),
         signatures: signature::Signatures::of(module, options),
         is_rasterizer_ordered: module.entry_points().any(has_interlock),
     };
@@ -49,6 +50,7 @@ struct Printer<'m> {
     code: Code<'m>,
     module: &'m Module,
     model: ShaderModel,
+    root_signature: Option<&'m crate::RootSignature>,
     signatures: signature::Signatures<'m>,
     /// Whether UAVs are rasterizer-ordered views.
     is_rasterizer_ordered: bool,

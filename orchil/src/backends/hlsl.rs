@@ -1,8 +1,9 @@
 //! HLSL as a backend.
 
 use orchil_core_backend::values::{Parsed, halves, named, number, one_of, switch};
-use orchil_core_backend::{Backend, Request, Setting, Varying, Written, settings};
+use orchil_core_backend::{Backend, Request, Setting, Varying, Warning, Written, settings};
 use orchil_core_ir::Module;
+use orchil_core_transform::bindings::{Declaration, Kind};
 use orchil_hlsl_writer_raise as hlsl;
 
 use crate::reflection::Hlsl;
@@ -20,6 +21,8 @@ pub struct HlslOptions {
     pub read_only_images_as_srv: bool,
     /// Vertex semantics, base indices and tessellation modes.
     pub stage: HlslStageOptions,
+    /// Adds a Direct3D 12 root signature that serves this stage and all that are linked with it.
+    pub root_signature: bool,
 }
 
 impl Backend for HlslOptions {
@@ -45,6 +48,8 @@ impl Backend for HlslOptions {
                 => o.stage.vertex_semantics.extend([semantic(text)?]);
             /// Add the draw's base vertex and base instance to the indices, as Vulkan does
             "add-base-indices": Switch => o.stage.add_base_indices = switch(text)?;
+            /// Add a Direct3D 12 root signature that serves all linked stages
+            "root-signature": Switch => o.root_signature = switch(text)?;
         }
         "HLSL tessellation" {
             /// triangles, quads or isolines
@@ -65,6 +70,21 @@ impl Backend for HlslOptions {
         }
     };
 
+    fn amend(&self, mut declared: Declaration) -> Option<Declaration> {
+        declared.class = match declared.kind {
+            Kind::ReadOnlyStorageBuffer if self.storage_buffers_as_uav => {
+                SlotClass::UnorderedAccess
+            }
+            Kind::ReadOnlyStorageImage if self.read_only_images_as_srv => SlotClass::ShaderResource,
+            _ => declared.class,
+        };
+        Some(declared)
+    }
+
+    fn needs_layout(&self) -> bool {
+        self.root_signature
+    }
+
     fn write(
         &self,
         module: &mut Module,
@@ -79,6 +99,8 @@ impl Backend for HlslOptions {
         options.storage_buffers_as_uav = self.storage_buffers_as_uav;
         options.read_only_images_as_srv = self.read_only_images_as_srv;
         options.stage.clone_from(&self.stage);
+        let layout = request.layout.as_deref();
+        options.root_signature = layout.map(hlsl::RootSignature::of).transpose()?;
         let output = hlsl::write(module, &options, runner)?;
 
         let mut written = Written::new(output.text);
@@ -89,8 +111,15 @@ impl Backend for HlslOptions {
             let signature = hlsl::signature(module, &options, &output.names);
             written.varyings = signature.into_iter().map(varying).collect();
             let name = output.names.function(entry);
-            let compilation = compilation(&output.report, self.shader_model, stage, name);
+            let mut compilation = compilation(&output.report, self.shader_model, stage, name);
+            compilation.root_signature = options.root_signature.as_ref().map(ToString::to_string);
             written.typed_details = Some(Box::new(compilation));
+        }
+        let mut stages = layout.into_iter().flatten();
+        if !request.reflect && stages.any(|one| one.stage.is_ray_tracing()) {
+            let message =
+                "a ray tracing shader cannot carry a root signature; take it from reflection";
+            (written.warnings).push(Warning::new("root-signature", message));
         }
         Ok(written
             .with_names(output.names)
@@ -139,5 +168,6 @@ fn compilation(report: &hlsl::Report, model: ShaderModel, stage: Stage, entry_na
         lowest_shader_model: report.lowest_shader_model,
         dxc_flags: flags.into_iter().map(String::from).collect(),
         profile,
+        root_signature: None,
     }
 }

@@ -1,8 +1,9 @@
 //! MSL as a backend.
 
 use orchil_core_backend::values::{named, number, switch};
-use orchil_core_backend::{Backend, Request, Setting, Warning, Written, settings};
+use orchil_core_backend::{Backend, Request, Setting, Sharing, Warning, Written, settings};
 use orchil_core_ir::Module;
+use orchil_core_transform::bindings::Declaration;
 use orchil_core_transform::specialize::Scope;
 use orchil_msl_writer_raise as msl;
 
@@ -47,6 +48,15 @@ impl Backend for MslOptions {
 
     fn specialization(&self) -> Scope {
         Scope::ArrayLengths
+    }
+
+    fn amend(&self, mut declared: Declaration) -> Option<Declaration> {
+        declared.count = declared.count.or(self.unbounded_array_length);
+        Some(declared)
+    }
+
+    fn slot_sharing(&self) -> Sharing {
+        Sharing::None
     }
 
     fn write(

@@ -6,8 +6,9 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 
 use orchil_core_backend::values::{Parsed, choice};
-use orchil_core_backend::{Backend, Request, Written};
+use orchil_core_backend::{Backend, Request, Sharing, Written};
 use orchil_core_ir::Module;
+use orchil_core_transform::bindings::Declaration;
 use orchil_core_transform::specialize::Scope;
 
 use super::has_extension;
@@ -22,6 +23,10 @@ pub(crate) trait DynBackend: Any + Debug + Send + Sync + UnwindSafe + RefUnwindS
     /// Applies a setting, if the backend has it.
     fn set(&mut self, key: &str, value: &str) -> Parsed<()>;
     fn scope(&self) -> Scope;
+    /// The resources of a module, as this backend would place them.
+    fn declarations(&self, module: &Module) -> Vec<Declaration>;
+    fn sharing(&self) -> Sharing;
+    fn wants_layout(&self) -> bool;
     fn run(&self, _: &mut Module, _: Request, _: &mut Runner<'_>) -> Result<Written, Error>;
     fn boxed_clone(&self) -> Box<dyn DynBackend>;
 }
@@ -50,6 +55,19 @@ impl<B: Backend<Error: Into<Error>>> DynBackend for B {
 
     fn scope(&self) -> Scope {
         self.specialization()
+    }
+
+    fn declarations(&self, module: &Module) -> Vec<Declaration> {
+        let inferred = Declaration::all(module, B::SLOT_CLASSES).into_iter();
+        inferred.filter_map(|one| self.amend(one)).collect()
+    }
+
+    fn sharing(&self) -> Sharing {
+        self.slot_sharing()
+    }
+
+    fn wants_layout(&self) -> bool {
+        self.needs_layout()
     }
 
     fn run(

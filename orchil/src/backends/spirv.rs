@@ -3,6 +3,7 @@
 use orchil_core_backend::values::{named, switch};
 use orchil_core_backend::{Backend, Request, Setting, Written, settings};
 use orchil_core_ir::Module;
+use orchil_core_transform::bindings::{Declaration, Origin};
 use orchil_core_transform::specialize::Scope;
 use orchil_spirv_writer_raise as spirv;
 
@@ -34,6 +35,11 @@ impl Backend for SpirvOptions {
 
     fn specialization(&self) -> Scope {
         Scope::Given
+    }
+
+    /// Push constants and shader records stay what they are.
+    fn amend(&self, declared: Declaration) -> Option<Declaration> {
+        matches!(declared.origin, Origin::Bound(_)).then_some(declared)
     }
 
     fn write(

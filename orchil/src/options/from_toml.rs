@@ -6,8 +6,9 @@ use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
 use super::settings::keys;
+use super::shared::stage;
 use super::{Options, SettingKind};
-use crate::Format;
+use crate::{Format, Stage};
 
 /// A mistake in an options file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,9 +38,13 @@ impl Mistake {
 type Value<'t> = Spanned<DeValue<'t>>;
 
 impl Options {
+    /// The most bytes that an options file may have.
+    pub const MAX_TOML_BYTES: usize = 4 << 20;
+
     /// Reads an options file. Its keys are those of the [`SETTINGS`](crate::SETTINGS).
     ///
     /// A table named after a format applies only to that format, after the keys at the top.
+    /// One named after a stage, such as `[frag]` or `[hlsl.frag]`, applies only to that stage.
     /// `format` is the format to translate to; without it, the file's `format` key decides.
     ///
     /// ```
@@ -71,38 +76,73 @@ impl Options {
 }
 
 fn read(mut options: Options, text: &str, format: Option<&str>) -> Result<Options, Mistake> {
-    let file = DeTable::parse(text).map_err(|error| syntax_mistake(text, &error))?;
-    let mut tables = Vec::new();
-    for (key, value) in file.get_ref() {
-        match value.get_ref() {
-            DeValue::Table(table) => tables.push((key, table)),
-            _ => apply(&mut options, key, value)?,
-        }
+    let at_start = |message| Mistake {
+        span: 0..0,
+        message,
+    };
+    if text.len() > Options::MAX_TOML_BYTES {
+        let limit = Options::MAX_TOML_BYTES >> 20;
+        return Err(at_start(format!(
+            "the file passes the limit of {limit} MiB"
+        )));
     }
+    let file = DeTable::parse(text).map_err(|error| syntax_mistake(text, &error))?;
+    let format_tables = apply_table(&mut options, file.get_ref(), Level::Top)?;
     if let Some(format) = format {
-        options.set("format", format).map_err(|error| Mistake {
-            span: 0..0,
-            message: error.to_string(),
-        })?;
+        let chosen = options.set("format", format);
+        chosen.map_err(|error| at_start(error.to_string()))?;
     }
 
-    for (name, table) in tables {
+    for (name, table) in format_tables {
         // The other formats' tables are checked too, so that no mistake waits for another build.
         let mut unused = options.clone();
-        (unused.set_format(name.get_ref()))
-            .map_err(|choices| Mistake::at(name, format!("unknown table `{name}`; {choices}")))?;
+        unused.set_format(name.get_ref()).map_err(|formats| {
+            let advice = format!("{formats}, or a stage such as frag");
+            Mistake::at(name, format!("unknown table `{name}`; {advice}"))
+        })?;
         let target = match name.get_ref() == options.format_name() {
             true => &mut options,
             false => &mut unused,
         };
-        for (key, value) in table {
-            if key.get_ref() == "format" {
-                return Err(Mistake::at(key, "`format` belongs at the top of the file"));
-            }
-            apply(target, key, value)?;
-        }
+        apply_table(target, table, Level::Format)?;
     }
     Ok(options)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Level {
+    Top,
+    Format,
+}
+
+type Key<'t> = Spanned<DeString<'t>>;
+
+/// Applies the keys of a table, then its tables for stages. Gives its tables for formats.
+fn apply_table<'a, 't>(
+    options: &mut Options,
+    table: &'a DeTable<'t>,
+    level: Level,
+) -> Result<Vec<(&'a Key<'t>, &'a DeTable<'t>)>, Mistake> {
+    let (mut stage_tables, mut format_tables) = (Vec::new(), Vec::new());
+    for (key, value) in table {
+        match (value.get_ref(), stage(key.get_ref())) {
+            (DeValue::Table(inner), Ok(stage)) => stage_tables.push((stage, inner)),
+            (DeValue::Table(inner), _) if level == Level::Top => format_tables.push((key, inner)),
+            (DeValue::Table(_), Err(stages)) if options.setting(key.get_ref()).is_none() => {
+                return Err(Mistake::at(key, format!("unknown table `{key}`; {stages}")));
+            }
+            _ if level == Level::Format && key.get_ref() == "format" => {
+                return Err(Mistake::at(key, "`format` belongs at the top of the file"));
+            }
+            _ => apply(options, None, key, value)?,
+        }
+    }
+    for (stage, inner) in stage_tables {
+        for (key, value) in inner {
+            apply(options, Some(stage), key, value)?;
+        }
+    }
+    Ok(format_tables)
 }
 
 fn syntax_mistake(text: &str, error: &toml::de::Error) -> Mistake {
@@ -122,7 +162,12 @@ fn syntax_mistake(text: &str, error: &toml::de::Error) -> Mistake {
     Mistake { span, message }
 }
 
-fn apply(options: &mut Options, key: &Spanned<DeString>, value: &Value) -> Result<(), Mistake> {
+fn apply(
+    options: &mut Options,
+    stage: Option<Stage>,
+    key: &Key,
+    value: &Value,
+) -> Result<(), Mistake> {
     let setting = options.setting(key.get_ref()).ok_or_else(|| {
         let choices = keys(&options.settings());
         Mistake::at(key, format!("unknown key `{key}`; choose from {choices}"))
@@ -132,7 +177,10 @@ fn apply(options: &mut Options, key: &Spanned<DeString>, value: &Value) -> Resul
         _ => std::slice::from_ref(value),
     };
     for item in items {
-        let applied = options.set(setting.key, &spelling(item)?);
+        let applied = match stage {
+            Some(stage) => options.set_for_stage(stage, setting.key, &spelling(item)?),
+            None => options.set(setting.key, &spelling(item)?),
+        };
         applied.map_err(|error| Mistake::at(item, error))?;
     }
     Ok(())

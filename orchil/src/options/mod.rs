@@ -2,6 +2,7 @@
 
 #[cfg(feature = "toml")]
 mod from_toml;
+mod per_stage;
 mod settings;
 mod shared;
 
@@ -11,9 +12,12 @@ pub(crate) use settings::SettingList;
 pub use settings::{Setting, SettingError, SettingKind};
 pub(crate) use shared::SHARED_SETTINGS;
 
+use std::path::PathBuf;
+
+use self::per_stage::StageSetting;
 use crate::backends::Backends;
 use crate::{
-    BindingOptions, ConstantValue, Format, HlslOptions, IoOptions, MslOptions, Shader,
+    BindingOptions, ConstantValue, Format, HlslOptions, IoOptions, MslOptions, Rename, Shader,
     SpirvOptions, Stage,
 };
 
@@ -39,8 +43,20 @@ pub struct Options {
     /// The other stages of the pipeline. The entry point must fit its neighbours among them, and
     /// its signature then links with theirs. Entry points of its own stage are passed over.
     pub link: Vec<Shader>,
+    /// The files of each pipeline, by the ends of their paths. The command and batches link them.
+    pub pipelines: Vec<Vec<PathBuf>>,
     /// Where resources go.
     pub bindings: BindingOptions,
+    /// Declared resources take their slots even if nothing uses them.
+    pub declared_slots: bool,
+    /// Each resource gets the same slot in all linked stages, and no two get the same.
+    pub share_slots: bool,
+    /// Storage buffers and images that the shader never writes count as read-only.
+    pub infer_read_only: bool,
+    /// New names for resources. Of two for one resource, the later counts.
+    pub renames: Vec<Rename>,
+    /// New names for the blocks of buffers, in a format whose host looks blocks up by name.
+    pub block_renames: Vec<Rename>,
     /// Changes to inputs and outputs.
     pub io: IoOptions,
     /// What only HLSL has.
@@ -53,4 +69,6 @@ pub struct Options {
     pub reflect: bool,
     /// What only the other formats have: see [`Options::use_backend`].
     pub(crate) backends: Backends,
+    /// See [`Options::set_for_stage`].
+    stage_settings: Vec<StageSetting>,
 }

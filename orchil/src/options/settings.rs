@@ -66,6 +66,15 @@ fn form(kind: SettingKind) -> String {
 }
 
 impl Setting {
+    pub(super) fn refusal(self, value: &str, reason: String) -> SettingError {
+        SettingError::InvalidValue {
+            key: self.key,
+            kind: self.kind,
+            value: value.to_owned(),
+            reason,
+        }
+    }
+
     pub(crate) const fn of<T>(setting: &backend::Setting<T>) -> Self {
         Self {
             key: setting.key,
@@ -153,11 +162,8 @@ impl Options {
             Some(shared) => (shared.apply)(self, value),
             None => (self.all_backends_mut()).try_for_each(|backend| backend.set(key, value)),
         };
-        applied.map_err(|reason| SettingError::InvalidValue {
-            key: setting.key,
-            kind: setting.kind,
-            value: value.to_owned(),
-            reason,
-        })
+        applied.map_err(|reason| setting.refusal(value, reason))?;
+        self.override_stage_settings(setting, value);
+        Ok(())
     }
 }

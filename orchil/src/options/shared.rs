@@ -1,10 +1,13 @@
 //! The settings that mean the same for every format.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
-use orchil_core_backend::values::{Parsed, binding, choice, halves, named, number, place, switch};
+use orchil_core_backend::values::{
+    Parsed, binding, choice, halves, named, number, one_of, place, switch,
+};
 use orchil_core_backend::{Setting, settings};
-use orchil_core_transform::bindings::{Mapping, Scheme, Shift};
+use orchil_core_transform::bindings::{ClassSpace, Kind, Mapping, Scheme, Shift};
 
 use crate::stage::STAGE_NAMES;
 use crate::{DepthRange, Options, Stage};
@@ -25,6 +28,10 @@ pub(crate) const SHARED_SETTINGS: &[Setting<Options>] = settings! { |o, text|
         "constant": List("ID=VALUE") => o.constants.push(named(text)?);
         /// Carry the source lines of debug information into the output, as #line or OpLine
         "line-directives": Switch => o.line_directives = switch(text)?;
+        /// Apply another setting to one stage only, as in frag:shift=b=1
+        "for-stage": List("STAGE:KEY=VALUE") => for_stage(o, text)?;
+        /// Link these inputs with each other
+        "pipeline": List("FILE,FILE") => o.pipelines.push(files(text)?);
     }
     "Bindings" {
         /// Place one resource. Classes: b t u s (HLSL), buffer texture sampler (MSL), descriptor (SPIR-V)
@@ -34,6 +41,20 @@ pub(crate) const SHARED_SETTINGS: &[Setting<Options>] = settings! { |o, text|
         "shift": List("[SET,]CLASS=N") => o.bindings.shifts.push(shift(text)?);
         /// keep (slot = binding, space = set) or pack (densely; the default for MSL)
         "bindings": Value("SCHEME") => o.bindings.scheme = Some(scheme(text)?);
+        /// Put a class in this space, in place of its set or of space 0
+        "space": List("CLASS=N") => o.bindings.spaces.push(space(text)?);
+        /// Pack these kinds of resource first, such as uniform_buffer,storage_buffer
+        "slot-order": Value("KIND,KIND,...") => o.bindings.order = kinds(text)?;
+        /// Give slots to unused declarations too
+        "declared-slots": Switch => o.declared_slots = switch(text)?;
+        /// Give each resource the same slot in all linked stages
+        "share-slots": Switch => o.share_slots = switch(text)?;
+        /// Treat storage buffers and images that are never written as read-only
+        "infer-read-only": Switch => o.infer_read_only = switch(text)?;
+        /// Rename a resource, which is picked by its name or as SET,BINDING
+        "rename": List("RESOURCE=NAME") => o.renames.push(named(text)?);
+        /// Rename the block of a buffer, in GLSL
+        "rename-block": List("RESOURCE=NAME") => o.block_renames.push(named(text)?);
         /// Where the buffer for push constants goes
         "push-constant-binding": Value(PLACE) => o.bindings.push_constants = Some(place(text)?);
         /// Where the buffer for the workgroup count goes
@@ -63,12 +84,46 @@ pub(crate) const SHARED_SETTINGS: &[Setting<Options>] = settings! { |o, text|
     }
 };
 
-fn stage(text: &str) -> Parsed<Stage> {
+pub(super) fn stage(text: &str) -> Parsed<Stage> {
     choice(text, STAGE_NAMES)
 }
 
 fn scheme(text: &str) -> Parsed<Scheme> {
     choice(text, [(Scheme::Keep, "keep"), (Scheme::Pack, "pack")])
+}
+
+/// `STAGE:KEY=VALUE`, or `STAGE:KEY` for a switch.
+fn for_stage(options: &mut Options, text: &str) -> Parsed<()> {
+    let (name, setting) = halves(text, ':')?;
+    let (key, value) = setting.split_once('=').unwrap_or((setting, "true"));
+    let applied = options.set_for_stage(stage(name.trim())?, key.trim(), value.trim());
+    applied.map_err(|error| error.to_string())
+}
+
+fn files(text: &str) -> Parsed<Vec<PathBuf>> {
+    let names: Vec<&str> = text.split(',').map(str::trim).collect();
+    match names.len() < 2 || names.contains(&"") {
+        true => Err(r#"name two files or more; in a file, write [["a.spv", "b.spv"]]"#.to_owned()),
+        false => Ok(names.into_iter().map(PathBuf::from).collect()),
+    }
+}
+
+/// `CLASS=N`
+fn space(text: &str) -> Parsed<ClassSpace> {
+    let (class, space) = halves(text, '=')?;
+    Ok(ClassSpace::new(named(class)?, number(space)?))
+}
+
+fn kinds(text: &str) -> Parsed<Vec<Kind>> {
+    let mut kinds = Vec::new();
+    for name in text.trim().split_terminator(',') {
+        let kind = one_of(name.trim(), Kind::ALL, Kind::name)?;
+        if kinds.contains(&kind) {
+            return Err(format!("`{kind}` is listed twice"));
+        }
+        kinds.push(kind);
+    }
+    Ok(kinds)
 }
 
 fn numbers(text: &str) -> Parsed<BTreeSet<u32>> {

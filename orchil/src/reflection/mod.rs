@@ -142,6 +142,8 @@ records! {
         pub profile: String,
         /// The arguments that DXC needs besides the file's name.
         pub dxc_flags: Vec<String>,
+        /// The pipeline's root signature in HLSL's language for them, if it was asked for.
+        pub root_signature: Option<String>,
     }
 
     /// How to compile MSL output.

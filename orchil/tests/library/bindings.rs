@@ -50,7 +50,7 @@ fn shader(resources: &[Declared]) -> String {
 }
 
 /// `name=class slot,space` for each resource that has a place.
-fn summary(output: &Output) -> String {
+pub(crate) fn summary(output: &Output) -> String {
     let resources = output.reflection.iter().flat_map(|one| &one.resources);
     let places = resources.filter_map(|resource| {
         let slot = resource.slot.as_ref()?;

@@ -3,6 +3,7 @@
 mod buffer_as_words;
 mod constant_resource_indices;
 mod derived;
+mod infer_read_only;
 mod input_attachments;
 mod lowest_version;
 mod split_buffer_accesses;
@@ -11,6 +12,7 @@ mod split_samplers;
 pub use buffer_as_words::{WordArray, buffer_as_words};
 pub use constant_resource_indices::constant_resource_indices;
 pub use derived::Derived;
+pub use infer_read_only::infer_read_only;
 pub use input_attachments::{FetchedAttachment, fetch_input_attachments, input_attachments};
 pub use lowest_version::LowestVersion;
 pub use split_buffer_accesses::{split_accesses_of, split_buffer_accesses};

@@ -3,8 +3,10 @@
 mod buffer_address;
 mod map_types;
 mod parts;
+mod resource_use;
 
 pub use buffer_address::{BufferAddress, ScaledIndex};
 pub(crate) use map_types::map_types;
 pub(crate) use parts::known_part;
 pub use parts::{part_of, shorten_access};
+pub use resource_use::ResourceUse;

@@ -11,6 +11,14 @@ pub(in crate::print) fn entry_attributes(p: &mut Printer<'_>, function: Function
         return;
     };
     let (code, modes) = (&mut p.code, &entry.modes);
+    // The function that computes a hull shader's patch constants has the stage too.
+    let is_main = !entry.stage.is_ray_tracing() && mode(modes, &PATCH_CONSTANTS).is_none();
+    if let Some(signature) = p.root_signature.filter(|_| is_main) {
+        let parts = signature.parts().join(", \"\n    \"");
+        code.push("[RootSignature(\n    \"")
+            .push(&parts)
+            .push("\")]\n");
+    }
     match entry.stage {
         Stage::Fragment if modes.flags.contains(ModeFlags::EARLY_FRAGMENT_TESTS) => {
             code.push("[earlydepthstencil]\n");

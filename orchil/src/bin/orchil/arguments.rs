@@ -71,7 +71,11 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn command() -> Command {
-    Arguments::command().args(SETTINGS.iter().map(flag))
+    Arguments::command().args(flag_settings().map(flag))
+}
+
+fn flag_settings() -> impl Iterator<Item = &'static Setting> {
+    SETTINGS.iter().filter(|setting| setting.key != "pipeline")
 }
 
 fn flag(setting: &Setting) -> Arg {
@@ -108,7 +112,7 @@ impl Arguments {
         let mut options = self.options_file(format)?;
         options.format = format.unwrap_or(options.format);
         options.reflect = self.reflect.is_some() || self.reflect_each;
-        for setting in SETTINGS {
+        for setting in flag_settings() {
             for value in matches.get_many::<String>(setting.key).unwrap_or_default() {
                 options.set(setting.key, value).map_err(Failure::usage)?;
             }
