@@ -75,6 +75,9 @@ pub use orchil_core_transform::specialize::{
     Literal as ConstantLiteral, Selector as ConstantSelector, Setting as ConstantValue,
 };
 pub use orchil_core_transform::{Error as TransformError, Event, Runner, Validation};
+pub use orchil_glsl_writer_raise::{
+    LanguageOptions as GlslOptions, Linkage as GlslLinkage, Version as GlslVersion,
+};
 pub use orchil_hlsl_writer_raise::{
     Error as HlslError, ShaderModel, StageOptions as HlslStageOptions,
 };

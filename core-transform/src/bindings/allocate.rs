@@ -216,7 +216,7 @@ impl Allocator<'_> {
     fn move_aside(&mut self, overlap: Overlap) -> Result<(), BindingError> {
         let index = overlap.resource;
         self.claims[index].displaced_by = Some(self.claims[overlap.occupant].name.clone());
-        if self.scheme == Scheme::Pack {
+        if self.scheme == Scheme::Pack || !self.target.has_spaces {
             return self.pack(index);
         }
         let Claim { place, class, .. } = self.claims[index];

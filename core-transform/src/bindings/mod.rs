@@ -57,7 +57,8 @@ pub struct Target {
     pub has_spaces: bool,
     /// Whether an array of resources takes a slot for each element.
     pub arrays_take_slots: bool,
-    /// Whether a resource moves 100 spaces up when an array or an alias is in its way.
+    /// Whether a resource moves 100 spaces up when an array or an alias is in its way. Without
+    /// spaces it moves to the first free slots.
     pub moves_overlaps: bool,
     /// The classes in which variables with one binding keep sharing one slot.
     pub aliasing_classes: &'static [SlotClass],

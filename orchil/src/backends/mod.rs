@@ -82,6 +82,8 @@ built_in! {
     Spirv => SpirvOptions,
     /// The text of Orchil's core IR, which Orchil also reads.
     Ir => ir::IrText,
+    /// GLSL, for OpenGL, OpenGL ES and WebGL 2.
+    Glsl => crate::GlslOptions,
 }
 
 impl Format {

@@ -71,6 +71,8 @@ pub(crate) const SHARED_SETTINGS: &[Setting<Options>] = settings! { |o, text|
         "flip-y": Switch => o.io.flip_y = switch(text)?;
         /// Map clip-space depth from [-w, w] to [0, w]
         "remap-depth": Switch => o.io.remap_depth = switch(text)?;
+        /// Map clip-space depth from [0, w] to [-w, w]
+        "expand-depth": Switch => o.io.expand_depth = switch(text)?;
         /// Output a point size of 1 from a vertex shader that writes none
         "point-size": Switch => o.io.point_size = switch(text)?;
         /// AND a fragment shader's sample mask with this one

@@ -89,7 +89,7 @@ fn wrong_usage_has_status_two() {
     wrong("--flip-y false", "--flip-y=false");
     wrong("--stage pixel", "vert, frag, comp");
     wrong("--shader-model 7", "6.0 to 6.8");
-    wrong("--format glsl", "hlsl, msl, spirv, ir");
+    wrong("--format dxbc", "hlsl, msl, spirv, ir");
     wrong("--shift t", "[SET,]CLASS=N");
     wrong("examples/lit.vert.spv", "--out-dir");
     wrong("-o a.hlsl --reflect ./a.hlsl", "a file of its own");

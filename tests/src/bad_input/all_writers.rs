@@ -17,6 +17,7 @@ const SETTINGS: &[&[(&str, &str)]] = &[
     &[
         ("shader-model", "5.0"),
         ("spirv-version", "1.0"),
+        ("glsl-version", "300es"),
         ("bindings", "pack"),
     ],
     &[
@@ -29,6 +30,9 @@ const SETTINGS: &[&[(&str, &str)]] = &[
         ("keep-locations", "0,2"),
         ("widen-16-bit-io", "true"),
         ("spirv-version", "1.6"),
+        ("glsl-version", "400"),
+        ("plain-uniforms", "true"),
+        ("flip-frag-coord", "true"),
     ],
 ];
 

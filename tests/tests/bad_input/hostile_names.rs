@@ -115,7 +115,7 @@ pub(crate) fn run() -> Result<(), Failed> {
         expect(&tally, None)?;
         for ((format, code), (_, plain)) in tally.outputs.iter().zip(&harmless.outputs) {
             let is_intact = match format {
-                Format::Hlsl | Format::Msl => structure(code) == structure(plain),
+                Format::Hlsl | Format::Msl | Format::Glsl => structure(code) == structure(plain),
                 _ => Shader::read(code)?.entry_points()[0].name == *name,
             };
             if !is_intact {

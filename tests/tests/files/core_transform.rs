@@ -44,6 +44,8 @@ fn pass(name: &str, case: &Case, module: &mut Module) -> Result<(), Error> {
             rules.no_continue_in_switch = case.option("no-continue-in-switch").is_some();
             transform::legalize_exits(module, rules)
         }
+        "narrow_switches" => transform::narrow_switches(module),
+        "pair_samplers" => transform::pair_samplers(module).map(drop),
         "pass_by_value" => transform::pass_by_value(module),
         "polyfill" => {
             let flag = |key: &str| Polyfills::from_name(&key.to_uppercase()).expect("a polyfill");
@@ -69,7 +71,9 @@ fn pass(name: &str, case: &Case, module: &mut Module) -> Result<(), Error> {
             (vars.into_iter())
                 .try_for_each(|var| transform::split_struct_variable(module, var).map(drop))
         }
+        "unreachable_returns" => transform::unreachable_returns(module),
         "values_to_vars" => transform::values_to_vars(module),
+        "widen_halves" => transform::widen_halves(module),
         "widen_integers" => transform::widen_integers(module),
         "zero_in_loops" => transform::zero_in_loops(module),
         other => panic!("no pass is called `{other}`"),

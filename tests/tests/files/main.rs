@@ -18,6 +18,7 @@
 mod case;
 mod core_ir;
 mod core_transform;
+mod glsl_writer_raise;
 mod hlsl_writer_raise;
 mod msl_writer_raise;
 mod shader_io;
@@ -38,6 +39,7 @@ fn run(case: &Case) -> Outcome {
         "core-transform" => core_transform::run(case),
         "spirv-reader-lower" => spirv_reader_lower::run(case),
         "spirv-writer-raise" => spirv_writer_raise::run(case),
+        "glsl-writer-raise" => glsl_writer_raise::run(case),
         "hlsl-writer-raise" => hlsl_writer_raise::run(case),
         "msl-writer-raise" => msl_writer_raise::run(case),
         other => panic!("no runner for the file tests of `{other}`"),

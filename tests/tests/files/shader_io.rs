@@ -29,6 +29,7 @@ pub(crate) fn set(options: &mut Options, setting: &Setting, module: &mut Module)
         }
         "flip-y" => options.flip_y = true,
         "remap-depth" => options.remap_depth = true,
+        "expand-depth" => options.expand_depth = true,
         "link" => {
             let other = module.entry_points().find(|&one| module[one].name == value);
             let other = other.expect("an entry point of that name");

@@ -35,21 +35,21 @@ pub enum ComparisonType {
 }
 
 /// How a handle is loaded from its variable.
-struct Path {
-    var: ValueId,
+pub(super) struct Path {
+    pub(super) var: ValueId,
     /// The `access`, `let` and `load` instructions, innermost last.
-    steps: SmallVec<[InstId; 4]>,
+    pub(super) steps: SmallVec<[InstId; 4]>,
 }
 
 /// Which half of a sampled image is wanted.
 #[derive(Clone, Copy)]
-enum Half {
+pub(super) enum Half {
     Image,
     Sampler,
 }
 
 impl Path {
-    fn of(module: &Module, mut value: ValueId, half: Half) -> Result<Self, Error> {
+    pub(super) fn of(module: &Module, mut value: ValueId, half: Half) -> Result<Self, Error> {
         let mut steps = SmallVec::new();
         loop {
             let inst = module.def(value);
@@ -93,12 +93,12 @@ impl Path {
     }
 }
 
-fn is_compared(op: Op) -> bool {
+pub(super) fn is_compared(op: Op) -> bool {
     op.image_operands()
         .is_some_and(|present| present.contains(ImageOperands::COMPARE))
 }
 
-const TAKE_IMAGES: &[Opcode] = &[
+pub(super) const TAKE_IMAGES: &[Opcode] = &[
     Opcode::ImageSample,
     Opcode::ImageGather,
     Opcode::ImageLoad,

@@ -1,11 +1,12 @@
 //! Replaces types throughout a module.
 
-use orchil_core_ir::{Constant, Module, SideTable, TypeId, Types, ValueId};
+use half::f16;
+use orchil_core_ir::{Constant, Module, Scalar, SideTable, TypeId, Types, ValueId};
 
 type Replacements = SideTable<TypeId, Option<TypeId>>;
 
 /// Gives every value and function the type that `replace` makes of its own. `replace` sees each
-/// type once, with its parts already replaced. An integer constant keeps its number.
+/// type once, with its parts already replaced. An integer or half constant keeps its number.
 pub(crate) fn map_types(module: &mut Module, replace: impl Fn(&mut Types, TypeId) -> TypeId) {
     let types = &mut module.types;
     let mut replacements = Replacements::new();
@@ -40,6 +41,9 @@ fn retype_values(module: &mut Module, replacements: &Replacements) {
                 let parts = parts.iter().map(|&part| constants[part].unwrap_or(part));
                 let parts: Vec<ValueId> = parts.collect();
                 module.composite_constant(ty, &parts)
+            }
+            Some(Constant::Scalar(bits)) if module.ty(value) == TypeId::of(Scalar::F16) => {
+                Some(module.number(ty, f16::from_bits(bits as u16).into()))
             }
             Some(Constant::Scalar(bits)) => {
                 let signed = module.ty(value).as_scalar().filter(|old| old.is_signed());

@@ -57,6 +57,16 @@ bitflags! {
         const PROJECTION = 1 << 21;
         /// A gather with four offsets, by four gathers.
         const GATHER_OFFSETS = 1 << 22;
+        /// `rem` of floats, by `trunc`.
+        const FLOAT_REM = 1 << 48;
+        /// `nmin`, `nmax` and `nclamp`, by `is_nan`.
+        const NAN_MIN_MAX = 1 << 49;
+        /// `fma`, by `mul` and `add`.
+        const FMA = 1 << 50;
+        /// `bit_count`, `bit_reverse`, `find_lsb` and `find_msb` of 32 bits, by shifts and masks.
+        const BIT_SCANS = 1 << 51;
+        /// A gather from a 2D image, by four samples of level 0.
+        const GATHER = 1 << 52;
         /// Atomic addition of floats, by a loop around a compare-exchange that compares bits.
         const ATOMIC_FLOAT_ADD = 1 << 23;
         /// Atomic minimum and maximum of floats, by the same loop.

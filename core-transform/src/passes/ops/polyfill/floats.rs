@@ -87,3 +87,28 @@ pub(super) fn quantize(b: &mut Builder<'_>, x: ValueId) -> ValueId {
     let rounded = b.access(unpacked, [0u32]);
     b.select(is_tiny, 0f32, rounded)
 }
+
+pub(super) fn fma(b: &mut Builder<'_>, x: ValueId, y: ValueId, addend: ValueId) -> ValueId {
+    let product = b.mul(x, y);
+    b.add(product, addend)
+}
+
+/// `min` or `max`, where a NaN gives way to the other operand.
+pub(super) fn unless_nan(b: &mut Builder<'_>, op: Op, x: ValueId, y: ValueId) -> ValueId {
+    let mut chosen = b.op(op, &[x, y]);
+    for (tested, other) in [(y, x), (x, y)] {
+        let is_nan = b.is_nan(tested);
+        chosen = b.select(is_nan, other, chosen);
+    }
+    chosen
+}
+
+pub(super) fn clamp_unless_nan(
+    b: &mut Builder<'_>,
+    x: ValueId,
+    low: ValueId,
+    high: ValueId,
+) -> ValueId {
+    let raised = b.nmax(x, low);
+    b.nmin(raised, high)
+}

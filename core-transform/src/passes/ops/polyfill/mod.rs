@@ -11,6 +11,7 @@
 //! precision from. A rewrite may use ops that another one rewrites in turn.
 
 mod atomics;
+mod bit_scans;
 mod bits;
 mod composites;
 mod doubles;

@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use orchil_core_ir::{Builder, Class, InstId, Opcode, Scalar, ValueId};
+use orchil_core_ir::{Builder, Class, InstId, Op, Opcode, Scalar, ValueId};
 
 use super::{
-    Polyfills as P, atomics, bits, composites, doubles, exponents, floats, geometry, halves,
-    images, integers, matrices, packing,
+    Polyfills as P, atomics, bit_scans, bits, composites, doubles, exponents, floats, geometry,
+    halves, images, integers, matrices, packing,
 };
 use Formula::{Four, One, Three, Two};
 use Method::{Edit, Helper, Inline, PerComponent};
@@ -60,6 +60,7 @@ const NARROW: Subject = Subject::Of(
         .union(Class::of(Scalar::I16).union(Class::of(Scalar::U16))),
 );
 const WIDE: Subject = Subject::Of(Class::of(Scalar::I64).union(Class::of(Scalar::U64)));
+const WORD: Subject = Subject::Of(Class::of(Scalar::I32).union(Class::of(Scalar::U32)));
 const FLOAT: Subject = Subject::Of(Class::FLOAT);
 const HALF: Subject = Subject::Of(Class::of(Scalar::F16));
 const DOUBLE: Subject = Subject::Of(F64);
@@ -250,6 +251,26 @@ static GROUPS: &[&[Row]] = rows! {
     }
     GATHER_OFFSETS {
         ImageGather of ANYTHING => Edit(images::gather_offsets),
+    }
+    GATHER {
+        ImageGather of ANYTHING => Edit(images::gather),
+    }
+    FLOAT_REM {
+        Rem of FLOAT => Helper(A_B, Two(floats::remainder)),
+    }
+    NAN_MIN_MAX {
+        NMin of FLOAT => Helper(A_B, Two(|b, x, y| floats::unless_nan(b, Op::Min, x, y))),
+        NMax of FLOAT => Helper(A_B, Two(|b, x, y| floats::unless_nan(b, Op::Max, x, y))),
+        NClamp of FLOAT => Helper(&["x", "low", "high"], Three(floats::clamp_unless_nan)),
+    }
+    FMA {
+        Fma of FLOAT => Inline(Three(floats::fma)),
+    }
+    BIT_SCANS {
+        BitCount of WORD => Helper(X, One(bit_scans::count)),
+        BitReverse of WORD => Helper(X, One(bit_scans::reverse)),
+        FindLsb of WORD => Helper(X, One(bit_scans::lsb)),
+        FindMsb of WORD => Helper(X, One(bit_scans::msb)),
     }
     ATOMIC_FLOAT_ADD {
         Atomic of ANYTHING => Edit(atomics::float_add),
