@@ -1,6 +1,6 @@
-//! The three translators on real shaders.
+//! The translators on real shaders.
 
-use std::panic::catch_unwind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,16 +9,16 @@ use walkdir::WalkDir;
 use crate::memory::Usage;
 use crate::phases::Phases;
 use crate::time;
-use crate::translators::{Input, Target, naga, orchil, spirv_cross};
+use crate::translators::{Input, Target, Translator};
 
-/// The files under a folder, and how many of them not all three translate.
+/// The files under a folder that every translator takes, and how many others there are.
 struct Sample {
     inputs: Vec<Input>,
     left_out: usize,
 }
 
 impl Sample {
-    fn read(folder: &Path, target: Target) -> std::io::Result<Self> {
+    fn read(folder: &Path, translators: &mut [Translator]) -> std::io::Result<Self> {
         let mut inputs = Vec::new();
         for entry in WalkDir::new(folder).sort_by_file_name() {
             let path = entry?.into_path();
@@ -28,10 +28,10 @@ impl Sample {
         }
         let found = inputs.len();
         inputs.retain(|input| {
-            let translates = |translator: &fn(&Input, Target) -> Result<_, _>| {
-                catch_unwind(|| translator(input, target).is_ok()).unwrap_or(false)
-            };
-            [orchil, naga, spirv_cross].iter().all(translates)
+            translators.iter_mut().all(|translator| {
+                let translates = AssertUnwindSafe(|| (translator.translate)(input).is_ok());
+                catch_unwind(translates).unwrap_or(false)
+            })
         });
         Ok(Self {
             left_out: found - inputs.len(),
@@ -39,53 +39,50 @@ impl Sample {
         })
     }
 
-    /// The sum of each file's best time, for Orchil, naga and SPIRV-Cross. A translator takes all
-    /// files in turn, as in a build, and the three alternate so that noise hits them alike.
-    fn seconds(&self, target: Target, rounds: u32) -> [f64; 3] {
-        let translators = [orchil, naga, spirv_cross];
-        let mut best = translators.map(|_| vec![Duration::MAX; self.inputs.len()]);
+    /// For each translator, the sum of each file's best time. A translator takes all files in turn,
+    /// as in a build, and they alternate so that noise hits them alike.
+    fn seconds(&self, translators: &mut [Translator], rounds: u32) -> Vec<f64> {
+        let mut best = vec![vec![Duration::MAX; self.inputs.len()]; translators.len()];
         for _ in 0..rounds {
-            for (translator, best) in translators.iter().zip(&mut best) {
-                // The first file of a turn would pay for the one before it: the allocator merges
-                // what that has freed only now, and the caches hold its code.
+            for (Translator { translate, .. }, best) in translators.iter_mut().zip(&mut best) {
+                // The first file of a turn would pay for the translator before it: the allocator
+                // coalesces what that has freed only now, and the caches hold its code.
                 if let Some(last) = self.inputs.last() {
-                    drop(translator(last, target));
+                    drop(translate(last));
                 }
                 for (input, best) in self.inputs.iter().zip(best) {
-                    *best = time(|| drop(translator(input, target))).min(*best);
+                    *best = time(|| drop(translate(input))).min(*best);
                 }
             }
         }
-        best.map(|times| times.iter().sum::<Duration>().as_secs_f64())
+        let total = |times: &Vec<Duration>| times.iter().sum::<Duration>().as_secs_f64();
+        best.iter().map(total).collect()
     }
 }
 
 pub(crate) fn report(folders: &[PathBuf], target: Target, rounds: u32) -> std::io::Result<()> {
+    let mut translators = Translator::all(target);
+    let peers = &translators[1..];
+    let ratios: String = peers
+        .iter()
+        .map(|peer| format!(" × {} |", peer.name))
+        .collect();
     println!("\n## {target:?}\n");
-    println!(
-        "| Folder | Files | Left out | Orchil MB/s | naga MB/s | SPIRV-Cross MB/s | × naga | × SPIRV-Cross |"
-    );
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
+    println!("| Folder | Files | Left out | Orchil MB/s |{ratios}");
+    println!("|---|--:|--:|--:|{}", "--:|".repeat(peers.len()));
     let mut all = Vec::new();
     for folder in folders {
-        let sample = Sample::read(folder, target)?;
-        let megabytes = sample
-            .inputs
-            .iter()
-            .map(|input| input.bytes.len())
-            .sum::<usize>() as f64
-            / 1e6;
-        let [ours, naga, cross] = sample.seconds(target, rounds);
+        let sample = Sample::read(folder, &mut translators)?;
+        let bytes: usize = sample.inputs.iter().map(|input| input.bytes.len()).sum();
+        let seconds = sample.seconds(&mut translators, rounds);
+        let ratio = |peer: &f64| format!(" {:.2} |", peer / seconds[0]);
         println!(
-            "| {} | {} | {} | {:.1} | {:.1} | {:.1} | {:.2} | {:.2} |",
+            "| {} | {} | {} | {:.1} |{}",
             folder.file_name().unwrap_or_default().display(),
             sample.inputs.len(),
             sample.left_out,
-            megabytes / ours,
-            megabytes / naga,
-            megabytes / cross,
-            naga / ours,
-            cross / ours,
+            bytes as f64 / 1e6 / seconds[0],
+            seconds[1..].iter().map(ratio).collect::<String>(),
         );
         all.extend(sample.inputs);
     }
@@ -94,26 +91,26 @@ pub(crate) fn report(folders: &[PathBuf], target: Target, rounds: u32) -> std::i
     Ok(())
 }
 
-/// SPIRV-Cross allocates outside Rust's heap, where we cannot count.
+/// Allocations are counted in a running build, and the peak from a fresh start. SPIRV-Cross
+/// allocates outside Rust's heap, where we cannot count.
 fn report_memory(inputs: &[Input], target: Target) {
     println!(
         "\n| Heap | Allocations per file | Highest peak, KiB | Highest share of 20 × input + 8 MiB |"
     );
     println!("|---|--:|--:|--:|");
-    for (name, translator) in [
-        ("Orchil", orchil as fn(&Input, Target) -> _),
-        ("naga", naga),
-    ] {
+    for (index, mut translator) in Translator::all(target).into_iter().enumerate().take(2) {
         let (mut allocations, mut peak, mut share) = (0, 0, 0f64);
         for input in inputs {
-            let usage = Usage::of(|| drop(translator(input, target)));
-            allocations += usage.allocations;
+            allocations += Usage::of(|| drop((translator.translate)(input))).allocations;
+            let mut fresh = Translator::all(target).swap_remove(index);
+            let usage = Usage::of(|| drop((fresh.translate)(input)));
             peak = usage.peak_bytes.max(peak);
             share = usage.share_of_budget(input.bytes.len()).max(share);
         }
         let per_file = allocations / inputs.len().max(1);
         println!(
-            "| {name} | {per_file} | {} | {:.0} % |",
+            "| {} | {per_file} | {} | {:.0} % |",
+            translator.name,
             peak >> 10,
             share * 100.0
         );

@@ -14,14 +14,14 @@ use clap::Parser;
 
 use translators::Target;
 
-/// Times bytes-to-text in process, on one thread.
+/// Times translation in process, on one thread.
 #[derive(Parser)]
 #[command(arg_required_else_help = true)]
 struct Arguments {
     /// Folders of .spv files. Each gets a row of its own.
     folders: Vec<PathBuf>,
     /// The languages to write.
-    #[arg(long, value_delimiter = ',', default_value = "hlsl,msl")]
+    #[arg(long, value_delimiter = ',', default_value = "hlsl,msl,spirv")]
     targets: Vec<Target>,
     /// How often each file is timed. The best time counts.
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use orchil::{Event, Runner, Shader};
+use orchil::{Event, Runner, Workspace};
 
 use crate::translators::{Input, Target, orchil_options};
 
@@ -24,13 +24,13 @@ impl Phases {
     }
 
     fn round(inputs: &[Input], target: Target) -> Self {
-        let options = orchil_options(target);
+        let (mut workspace, options) = (Workspace::new(), orchil_options(target));
         let mut phases = Self {
             times: BTreeMap::new(),
             lap_start: Instant::now(),
         };
         for input in inputs {
-            let Ok(shader) = Shader::read(&input.bytes) else {
+            let Ok(shader) = workspace.read(&input.bytes) else {
                 continue;
             };
             phases.lap("read");
@@ -43,7 +43,7 @@ impl Phases {
                 Event::After(pass, _) => phases.lap(pass),
                 _ => {}
             });
-            drop(shader.compile_with(&options, runner));
+            drop(workspace.compile_shader(shader, &options, runner));
             phases.lap("print and free");
         }
         phases
