@@ -61,6 +61,8 @@ named_enum! {
         DrawParameters = "draw_parameters",
         /// For each buffer slot, the size in bytes of what is bound there.
         BufferSizes = "buffer_sizes",
+        /// An array of the buffers that addresses lead into, indexed by an address's high word.
+        AddressTable = "address_table",
     }
 }
 

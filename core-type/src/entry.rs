@@ -1,4 +1,5 @@
-//! What is worked out once for each type, and would otherwise take a recursive walk.
+//! The cached properties of each type, such as its size and depth. They are computed when the type
+//! is interned, so no query needs a recursive walk.
 
 use crate::layout::Footprint;
 use crate::{Extent, Scalar, Type, TypeId, Types};

@@ -185,6 +185,8 @@ named_enum! {
         IncomingCallableData = "incoming_callable_data",
         HitAttribute = "hit_attribute",
         ShaderRecord = "shader_record",
+        /// Buffers that are reached through addresses. No variable lies there.
+        Physical = "physical",
     }
 }
 
@@ -193,7 +195,11 @@ impl AddressSpace {
     pub const fn is_buffer(self) -> bool {
         matches!(
             self,
-            Self::Uniform | Self::Storage | Self::PushConstant | Self::ShaderRecord
+            Self::Uniform
+                | Self::Storage
+                | Self::PushConstant
+                | Self::ShaderRecord
+                | Self::Physical
         )
     }
 

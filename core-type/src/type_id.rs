@@ -26,6 +26,9 @@ impl TypeId {
     pub const U32: Self = Self::of(Scalar::U32);
     /// A 32-bit float.
     pub const F32: Self = Self::of(Scalar::F32);
+    /// A buffer address: its low word, then its high word. It says nothing of what lies there, so a
+    /// struct can hold the address of its own kind without being recursive.
+    pub const ADDRESS: Self = Self::vector(Scalar::U32, 2);
 
     /// A scalar type.
     #[inline]

@@ -39,7 +39,7 @@ use orchil_core_transform::text::Names;
 
 pub use dialect::DIALECT;
 pub use error::Error;
-pub use options::{Options, Report};
+pub use options::{BufferAddresses, Options, Report};
 pub use print::{SignatureElement, print, signature};
 pub use raise::{StageOptions, raise};
 pub use root_signature::RootSignature;

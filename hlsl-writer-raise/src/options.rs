@@ -25,6 +25,20 @@ pub struct Options {
     pub read_only_images_as_srv: bool,
     /// A root signature for the entry point to carry. Ray tracing shaders cannot carry one.
     pub root_signature: Option<RootSignature>,
+    /// What becomes of buffer device addresses.
+    pub buffer_addresses: BufferAddresses,
+}
+
+/// What becomes of buffer device addresses, which Direct3D lacks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BufferAddresses {
+    /// A shader that uses them is refused.
+    #[default]
+    Refuse,
+    /// An address's high word indexes an unbounded array of raw buffers, and its low word is a byte
+    /// offset. The host must make its addresses in that form.
+    Table,
 }
 
 /// What an engine needs to know to compile and bind the output.

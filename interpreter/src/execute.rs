@@ -66,6 +66,14 @@ impl Machine for Executor<'_, '_> {
             (Op::Dpdx(_) | Op::Dpdy(_) | Op::Fwidth(_), _) => {
                 Value::zero(self.types(), ty).map(Operand::Data)
             }
+            (Op::Dereference(alignment), [address]) => {
+                let pointee = self.types().as_pointer(ty)?.pointee;
+                Some(
+                    self.memory
+                        .dereference(address.lanes()?, alignment, pointee)
+                        .into(),
+                )
+            }
             (Op::IsHelper, _) => Some(self.status.is_helper.into()),
             _ if is_subgroup_op(op) => self.with_other_lanes(op, operands).map(Operand::from),
             (Op::Demote, _) => {

@@ -22,6 +22,8 @@ pub enum Resource {
     PushConstants,
     /// A buffer that a pass has added.
     Supplied(Supplied),
+    /// The buffer whose addresses have this high word. The low word is the offset into it.
+    Addressed(u32),
 }
 
 impl Resource {
@@ -40,6 +42,7 @@ impl Resource {
     pub fn with_element(self, element: u32) -> Self {
         match self {
             Self::Bound { binding, .. } => Self::Bound { binding, element },
+            Self::Supplied(Supplied::AddressTable) => Self::Addressed(element),
             _ => self,
         }
     }
@@ -60,6 +63,9 @@ impl fmt::Display for Resource {
             Self::Bound { binding, element } => write!(f, "{binding}, element {element}"),
             Self::PushConstants => f.write_str("the push constants"),
             Self::Supplied(buffer) => write!(f, "the buffer `{buffer}`"),
+            Self::Addressed(high) => {
+                write!(f, "the buffer at address {:#x}", u64::from(*high) << 32)
+            }
         }
     }
 }

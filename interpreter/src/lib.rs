@@ -37,6 +37,7 @@
 //! - Sampling takes the nearest texel of the nearest level and repeats. A comparison is "less".
 //! - Subgroups are runs of local indices, and reconverge as early as they can. A vertex or a fragment
 //!   is alone in its subgroup.
+//! - The high word of a buffer address picks a [`Resource::Addressed`], and the low word is an offset.
 //! - There are no rays.
 //!
 //! With the feature `proptest`, the module `generate` makes random modules to run.

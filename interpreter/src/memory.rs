@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use orchil_core_ir::eval::{Reference, Value};
-use orchil_core_ir::{Array, Scalar, Type, TypeId};
+use orchil_core_ir::eval::{Lanes, Reference, Value};
+use orchil_core_ir::{Array, Scalar, Supplied, Type, TypeId};
 use smallvec::SmallVec;
 
 use crate::layout::{Layouts, flatten, see_through};
@@ -14,6 +14,9 @@ const MAX_BYTES: u64 = 1 << 28;
 
 /// What memory holds before anything is stored. Zero would hide a lost initial value.
 const JUNK: u8 = 0xcd;
+
+/// The object that all addresses lead into, as into an array of buffers.
+const ADDRESSED: usize = 0;
 
 enum Object {
     Variable {
@@ -67,14 +70,14 @@ impl<'t> Memory<'t> {
             textures: inputs.textures.clone(),
             was_undefined: false,
             unbound: None,
-            objects: Vec::new(),
+            objects: vec![Object::Buffer(Resource::Supplied(Supplied::AddressTable))],
             bytes_in_use: 0,
         }
     }
 
     /// Ends the life of every variable. Resources keep their content.
     pub(crate) fn clear(&mut self) {
-        self.objects.clear();
+        self.objects.truncate(ADDRESSED + 1);
         self.bytes_in_use = 0;
     }
 
@@ -115,6 +118,19 @@ impl<'t> Memory<'t> {
             Some(_) => self.add(Object::Texture(resource), ty),
             None => self.add(Object::Buffer(resource), ty),
         }
+    }
+
+    /// A pointer to a `pointee` at an address, which should be a multiple of `alignment`.
+    pub(crate) fn dereference(
+        &mut self,
+        address: Lanes,
+        alignment: u32,
+        pointee: TypeId,
+    ) -> Reference {
+        self.was_undefined |= !address.bits(0).is_multiple_of(alignment.into());
+        let mut buffer = Reference::new(ADDRESSED, pointee);
+        buffer.element = address.bits(1) as u32;
+        buffer.view(address.bits(0), pointee)
     }
 
     pub(crate) fn is_resource(&self, pointer: Reference) -> bool {
@@ -169,7 +185,8 @@ impl<'t> Memory<'t> {
         self.with_bytes(pointer, |_, bytes| bytes.content.len().try_into().ok())
     }
 
-    /// A dialect may view a buffer's numbers as an array without a stride, so that alone is no sign.
+    /// Whether an array is one of descriptors. A missing stride does not prove that, since a dialect
+    /// may view a buffer's numbers as an array without one.
     fn holds_descriptors(&self, array: Array) -> bool {
         let types = self.layouts.types;
         array.stride.is_none()

@@ -79,7 +79,7 @@ pub use orchil_glsl_writer_raise::{
     LanguageOptions as GlslOptions, Linkage as GlslLinkage, Version as GlslVersion,
 };
 pub use orchil_hlsl_writer_raise::{
-    Error as HlslError, ShaderModel, StageOptions as HlslStageOptions,
+    BufferAddresses, Error as HlslError, ShaderModel, StageOptions as HlslStageOptions,
 };
 pub use orchil_msl_writer_raise::{
     Platform as MslPlatform, Version as MslVersion, Workaround as MslWorkaround,

@@ -1,4 +1,4 @@
-//! Which values are in scope. Leaving a scope costs nothing for each of its values.
+//! Which values are in scope. Each value records its scope, so closing a scope takes constant time.
 
 use orchil_core_ir::ValueId;
 
@@ -52,18 +52,9 @@ impl Scopes {
             .for_each(|value| self.define(value, scope));
     }
 
-    /// Few instructions have more than two operands, and a loop would guess their number wrong.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn are_visible(&self, values: &[ValueId]) -> bool {
-        let (Some(&first), Some(&last)) = (values.first(), values.last()) else {
-            return true;
-        };
-        self.is_visible(first)
-            && self.is_visible(last)
-            && (values.len() <= 2
-                || values[1..values.len() - 1]
-                    .iter()
-                    .all(|&it| self.is_visible(it)))
+        values.iter().all(|&value| self.is_visible(value))
     }
 
     #[inline]

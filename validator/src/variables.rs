@@ -26,6 +26,16 @@ pub(crate) fn local(module: &Module, inst: InstId, types: &mut TypeChecker) -> R
     content(&module.types, pointer, types)
 }
 
+/// Checks what a `dereference` finds at its address.
+pub(crate) fn dereferenced(
+    module: &Module,
+    inst: InstId,
+    types: &mut TypeChecker,
+) -> Result<(), Fault> {
+    let pointer = module.types.as_pointer(module.result_ty(inst));
+    pointer.map_or(Ok(()), |pointer| content(&module.types, pointer, types))
+}
+
 /// Checks a `var` in the root block.
 pub(crate) fn module_scope(
     module: &Module,
@@ -38,7 +48,7 @@ pub(crate) fn module_scope(
         return Ok(());
     };
     let space = pointer.space;
-    let is_global = !matches!(space, Space::Function | Space::Texel);
+    let is_global = !matches!(space, Space::Function | Space::Texel | Space::Physical);
     require(is_global, Fault::VariablePlace(space))?;
     let may_write = space.default_access().can_write() || !pointer.access.can_write();
     require(may_write, Fault::WritableSpace(space))?;

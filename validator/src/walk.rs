@@ -29,7 +29,7 @@ struct Walk<'m> {
     return_type: TypeId,
     stages: Stages,
     /// For each opcode, whether nothing depends on where its instructions stand.
-    is_free: [bool; OPCODES],
+    stands_anywhere: [bool; Opcode::COUNT],
 }
 
 pub(crate) fn check(module: &Module) -> Checked<Findings> {
@@ -40,10 +40,10 @@ pub(crate) fn check(module: &Module) -> Checked<Findings> {
         frames: Vec::new(),
         return_type: TypeId::VOID,
         stages: Stages::ALL,
-        is_free: STANDS_ANYWHERE,
+        stands_anywhere: STANDS_ANYWHERE,
     };
     for access in [Opcode::Load, Opcode::Store] {
-        walk.is_free[access as usize] = !module.has(Opcode::TexelPointer);
+        walk.stands_anywhere[access as usize] = !module.has(Opcode::TexelPointer);
     }
     let numeric = module
         .constants()
@@ -75,6 +75,7 @@ impl Walk<'_> {
         match op {
             Op::Var => variables::module_scope(module, inst, &mut self.types),
             Op::Extent(_) => Ok(()),
+            Op::Dereference(_) => Err(Fault::NotForRootBlock),
             _ => {
                 let is_pure = op.effects() == Effects::empty();
                 let on_data = module.operands(inst).iter().all(is_data);
@@ -147,15 +148,14 @@ impl Walk<'_> {
         Ok(())
     }
 
-    /// Whether an instruction is well formed, and of the great majority that may stand anywhere
-    /// and bring no new type. It says nothing about the others.
-    // Without optimisation, inlining would make each level of nesting take 2 KiB of stack.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// The fast path: whether an instruction is well formed, may stand anywhere, and has a type that
+    /// has been checked before. If not, [`inst`](Self::inst) decides.
+    #[inline]
     fn is_ordinary(&self, module: &Module, inst: InstId) -> bool {
         let (opcode, ty) = (module.op(inst).code(), module.result_ty(inst));
-        let is_free = self.is_free[opcode as usize]
+        let stands_anywhere = self.stands_anywhere[opcode as usize]
             || (opcode == Opcode::Var && variables::is_plain_local(&module.types, ty));
-        is_free
+        stands_anywhere
             && (module.result(inst).is_none() | self.types.is_known(ty))
             && self.scopes.are_visible(module.operands(inst))
             && module.check(inst).is_ok()
@@ -180,6 +180,7 @@ impl Walk<'_> {
         match op {
             Op::If | Op::Loop | Op::Switch => self.construct_head(inst),
             Op::Var => variables::local(module, inst, &mut self.types),
+            Op::Dereference(_) => variables::dereferenced(module, inst, &mut self.types),
             Op::Override | Op::Extent(_) => Err(Fault::OnlyForRootBlock),
             Op::Load | Op::Store | Op::Atomic(_) | Op::TraceRay | Op::ExecuteCallable => {
                 pointer_space(module, inst)
@@ -237,16 +238,14 @@ impl Walk<'_> {
     }
 }
 
-const OPCODES: usize = Opcode::ALL.len() + 1;
-
 /// For each opcode, whether it may stand in any function of any stage.
-const STANDS_ANYWHERE: [bool; OPCODES] = {
+const STANDS_ANYWHERE: [bool; Opcode::COUNT] = {
     use Opcode::*;
 
     let (mut table, mut index) = ([false; _], 0);
     while index < Opcode::ALL.len() {
-        table[index] = match Opcode::ALL[index] {
-            Var | Override | Extent => false,
+        table[Opcode::ALL[index] as usize] = match Opcode::ALL[index] {
+            Var | Override | Extent | Dereference => false,
             InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset => false,
             opcode => opcode.effects().is_empty(),
         };
@@ -286,7 +285,10 @@ mod tests {
             .filter(|&&opcode| STANDS_ANYWHERE[opcode as usize]);
         for &opcode in free {
             let op = opcode.plain();
-            assert!(op.is_some() || opcode == Opcode::Swizzle, "{opcode:?}");
+            assert!(
+                op.is_some() || matches!(opcode, Opcode::Swizzle | Opcode::StepAddress),
+                "{opcode:?}"
+            );
             assert_eq!(
                 op.map_or(Stages::ALL, stages::of_op),
                 Stages::ALL,

@@ -96,3 +96,10 @@ impl Operands {
         })
     }
 }
+
+/// The sum has 64 bits, and wraps.
+pub(super) fn step_address(address: Lanes, count: Lanes, stride: u32) -> Lanes {
+    let distance = (count.integer(0) as u64).wrapping_mul(stride.into());
+    let sum = (address.bits(1) << 32 | address.bits(0)).wrapping_add(distance);
+    Lanes::from_bits(address.scalar(), 2, |word| sum >> (32 * word))
+}

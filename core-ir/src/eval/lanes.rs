@@ -14,7 +14,7 @@ pub struct Lanes {
     bits: [u64; 4],
 }
 
-/// The nearest half. Rounding to an odd `f32` first keeps the second rounding from compounding.
+/// The nearest half. Rounding to odd on the way through `f32` avoids double rounding.
 fn nearest_half(number: f64) -> f16 {
     let single = number as f32;
     let is_inexact = single.is_finite() && f64::from(single) != number;

@@ -80,6 +80,9 @@ fn of_lanes(op: Op, ty: TypeId, operands: &[Lanes]) -> Option<Evaluated> {
     match op {
         Op::Convert => Some(conversion::convert(first, ty.lanes()?.scalar)),
         Op::Bitcast => Some(conversion::bitcast(first, ty.lanes()?).into()),
+        Op::StepAddress(stride) => {
+            Some(integer::step_address(first, *operands.get(1)?, stride).into())
+        }
         Op::Any => truth(first.indices().any(|lane| first.bits(lane) != 0)),
         Op::All => truth(first.indices().all(|lane| first.bits(lane) != 0)),
         Op::Swizzle(swizzle) => {

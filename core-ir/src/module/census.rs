@@ -1,15 +1,11 @@
-//! Which opcodes a module holds, and where, so that a pass pays only for the instructions it wants.
+//! An index of a module's instructions by opcode, and a summary of the flags and types that occur.
+//! With them a pass visits only the instructions that it changes.
 
 use fixedbitset::FixedBitSet;
 
 use crate::{InstFlags, InstId, Module, Op, Opcode, Scalar, TypeId};
 
-const OPCODES: usize = Opcode::Dialect as usize + 1;
-
-/// Enough for most searches, so that their results need not grow.
-const LEAST_CAPACITY: usize = 64;
-
-/// So few results are sorted faster than a bit set is allocated.
+/// Up to this many results are sorted by comparison, which is faster than allocating a bit set.
 const INSERTION_SORTED: usize = 12;
 
 /// Sparser results are sorted by comparison, since scanning a bit set would cost more.
@@ -18,13 +14,13 @@ const MAX_BITS_PER_RESULT: usize = 64;
 #[derive(Clone, Copy, Debug, Default)]
 struct Tally {
     alive: u32,
-    /// The head of a chain through every instruction that was made with this opcode.
+    /// The head of a linked list, the *chain*, of every instruction that was made with this opcode.
     newest: Option<InstId>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Census {
-    tallies: [Tally; OPCODES],
+    tallies: [Tally; Opcode::COUNT],
     /// The opcodes that have a chain.
     seen: smallvec::SmallVec<[Opcode; 64]>,
     /// Instructions whose opcode has changed, so that they are in the wrong chain.
@@ -38,7 +34,7 @@ pub(super) struct Census {
 impl Default for Census {
     fn default() -> Self {
         Self {
-            tallies: [Tally::default(); OPCODES],
+            tallies: [Tally::default(); Opcode::COUNT],
             seen: smallvec::SmallVec::new(),
             changed: Vec::new(),
             flags: InstFlags::empty(),
@@ -182,7 +178,7 @@ impl Module {
 
     #[inline(never)]
     fn collect_codes(&self, opcodes: &[Opcode], count: usize) -> Vec<InstId> {
-        let mut found = Vec::with_capacity(count.max(LEAST_CAPACITY));
+        let mut found = Vec::with_capacity(count);
         for &opcode in opcodes.iter().filter(|&&opcode| self.has(opcode)) {
             self.append_whole_chain(opcode, &mut found);
         }
@@ -218,9 +214,6 @@ impl Module {
             let data = &self.insts[inst];
             next = data.older;
             if data.is_alive && data.op.code() == opcode && test(inst) {
-                if found.capacity() == 0 {
-                    found.reserve(LEAST_CAPACITY);
-                }
                 found.push(inst);
             }
         }

@@ -75,7 +75,7 @@ impl Module {
             values: Arena::with_capacity(instructions, value::ValueData::DEAD),
             insts: Arena::with_capacity(instructions, inst::InstData::DEAD),
             blocks,
-            constructs: Arena::with_capacity(instructions / 512 * 8 + 4, Default::default()),
+            constructs: Arena::with_capacity(instructions / 64, Default::default()),
             functions: Arena::with_capacity(4, Function::dead(root)),
             names: Arena::with_capacity(instructions / 12 + 10, Name::default()),
             operands: operands::OperandPool::with_capacity(instructions * 2),

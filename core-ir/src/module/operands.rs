@@ -43,7 +43,7 @@ impl Link {
 #[cold]
 #[inline(never)]
 fn no_slot() -> ! {
-    panic!("the operands lie in the pool")
+    panic!("an instruction's operands are outside the pool")
 }
 
 fn sort_uses(uses: &mut [Use]) {
@@ -83,7 +83,7 @@ impl OperandPool {
     }
 
     /// Sets the back link of a slot. If there is no slot, the filler at index 0 takes the write: a
-    /// branch here would be mispredicted half the time.
+    /// branch here would defeat branch prediction, since half of all uses are a value's first.
     #[inline]
     fn set_previous(&mut self, slot: Option<SlotId>, previous: Option<SlotId>) {
         if let Some(link) = self.links.get_mut(slot.map_or(0, SlotId::index)) {

@@ -3,10 +3,18 @@
 use smallvec::SmallVec;
 
 use super::{Module, Use, ValueId};
-use crate::Op;
+use crate::{Op, Opcode};
 
 impl Module {
-    /// What a chain of `access` and `let` starts from: for a pointer, its variable or parameter.
+    /// The pointers that are made from addresses, oldest first. They are to `physical` memory what
+    /// variables are to other buffers.
+    pub fn dereferenced(&self) -> impl Iterator<Item = ValueId> + '_ {
+        let all = self.find_codes(&[Opcode::Dereference]).into_iter();
+        all.filter_map(|inst| self.result(inst))
+    }
+
+    /// What a chain of `access` and `let` starts from: for a pointer, its variable, its
+    /// parameter or its `dereference`.
     #[inline]
     pub fn root_of(&self, mut value: ValueId) -> ValueId {
         while let Some(inst) = self.def(value)

@@ -104,7 +104,7 @@ impl Module {
     pub fn mark_value_types(&self, is_marked: &mut SideTable<TypeId, bool>) {
         let marks = is_marked.first_mut(self.types.count());
         for (_, data) in self.values.iter() {
-            // The mark is tested first, because it is nearly always set already.
+            // Nearly every mark is set already, so testing it first makes the branch predictable.
             if !marks[data.ty.index()] && data.is_live() {
                 marks[data.ty.index()] = true;
             }

@@ -1,6 +1,6 @@
 //! Rules for variables and the ops that go through pointers.
 
-use orchil_core_type::{AddressSpace, Extent, Type, TypeId};
+use orchil_core_type::{AddressSpace, Extent, Scalar, Type, TypeId};
 
 use super::{Application, AtomicOp, Checked, Class, Op, TypeError};
 
@@ -54,9 +54,33 @@ pub(super) fn array_length(app: &Application<'_>) -> Checked {
     app.exactly::<1>()?;
     let pointer = app.pointer(0)?;
     let array = app.module.types.as_array(pointer.pointee);
-    let fits = pointer.space.is_buffer() && array.is_some_and(|a| a.length == Extent::Open);
+    let is_bound = pointer.space.is_buffer() && pointer.space != AddressSpace::Physical;
+    let fits = is_bound && array.is_some_and(|a| a.length == Extent::Open);
     app.require(0, fits, "a pointer to an open array in a buffer")?;
     Ok(TypeId::U32.into())
+}
+
+pub(super) fn dereference(app: &Application<'_>) -> Checked {
+    let [address] = app.exactly()?;
+    app.require(0, address == TypeId::ADDRESS, "an address")?;
+    if !matches!(app.op, Op::Dereference(bytes) if bytes.is_power_of_two()) {
+        return Err(TypeError::Immediate("an alignment is a power of two"));
+    }
+    match app.module.types.as_pointer(app.declared) {
+        Some(pointer) if pointer.space == AddressSpace::Physical => Ok(app.declared.into()),
+        _ => Err(TypeError::Result("a pointer into `physical` memory")),
+    }
+}
+
+pub(super) fn step_address(app: &Application<'_>) -> Checked {
+    let [address, count] = app.exactly()?;
+    app.require(0, address == TypeId::ADDRESS, "an address")?;
+    let fits = matches!(count.as_scalar(), Some(Scalar::I32 | Scalar::I64));
+    app.require(1, fits, "an i32 or an i64")?;
+    match app.op {
+        Op::StepAddress(1..) => Ok(address.into()),
+        _ => Err(TypeError::Immediate("a stride is at least one byte")),
+    }
 }
 
 pub(super) fn interpolate(app: &Application<'_>) -> Checked {

@@ -14,6 +14,11 @@ macro_rules! ops {
             $(#[$holder_doc:meta])*
             $holder:ident($payload:ty) = $holder_name:literal: $holder_rule:expr, $holder_effects:expr;
         )*}
+        // These follow `Dialect`, whose discriminant is part of the public API.
+        later_immediates {$(
+            $(#[$later_doc:meta])*
+            $later:ident($later_payload:ty) = $later_name:literal: $later_rule:expr, $later_effects:expr;
+        )*}
     ) => {
         /// What an instruction does.
         #[derive(Clone, Copy, Debug, Eq)]
@@ -25,6 +30,7 @@ macro_rules! ops {
             $($(#[$holder_doc])* $holder($payload),)*
             /// An op that a dialect declares.
             Dialect(&'static DialectOp),
+            $($(#[$later_doc])* $later($later_payload),)*
         }
 
         /// An [`Op`] without its immediate.
@@ -36,22 +42,31 @@ macro_rules! ops {
             $($(#[$holder_doc])* $holder,)*
             /// Any op of any dialect.
             Dialect,
+            $($(#[$later_doc])* $later,)*
         }
 
-        static CORE_OPS: [OpInfo; Opcode::Dialect as usize] = [
+        /// The row of each opcode. That of `Dialect` only fills its place.
+        static OPS: [OpInfo; Opcode::COUNT] = [
             $(OpInfo::new(stringify!($method), $value_effects, $value_rule),)*
             $(OpInfo::new($other_name, $other_effects, $other_rule),)*
             $(OpInfo::new($holder_name, $holder_effects, $holder_rule),)*
+            OpInfo::new("", ANY_DIALECT, COMMAND),
+            $(OpInfo::new($later_name, $later_effects, $later_rule),)*
         ];
 
         /// The effects of each opcode, copied out of the table so that they lie in few cache lines.
-        pub(super) static CORE_EFFECTS: [Effects; Opcode::Dialect as usize] =
-            [$($value_effects,)* $($other_effects,)* $($holder_effects,)*];
+        pub(super) static EFFECTS: [Effects; Opcode::COUNT] = [
+            $($value_effects,)* $($other_effects,)* $($holder_effects,)*
+            ANY_DIALECT, $($later_effects,)*
+        ];
 
         impl Opcode {
             /// Every core opcode.
             pub const ALL: &'static [Self] =
-                &[$(Self::$value,)* $(Self::$other,)* $(Self::$holder,)*];
+                &[$(Self::$value,)* $(Self::$other,)* $(Self::$holder,)* $(Self::$later,)*];
+
+            /// The length of a table with an entry for each opcode, `Dialect` included.
+            pub const COUNT: usize = Self::ALL.len() + 1;
 
             /// The core opcode with this spelling.
             pub fn from_name(name: &str) -> Option<Self> {
@@ -59,6 +74,7 @@ macro_rules! ops {
                     $(stringify!($method) => Some(Self::$value),)*
                     $($other_name => Some(Self::$other),)*
                     $($holder_name => Some(Self::$holder),)*
+                    $($later_name => Some(Self::$later),)*
                     _ => None,
                 }
             }
@@ -66,7 +82,7 @@ macro_rules! ops {
             /// Whether its ops carry an immediate. Those of dialects count as doing so.
             #[inline]
             pub const fn has_immediate(self) -> bool {
-                matches!(self, $(Self::$holder |)* Self::Dialect)
+                matches!(self, $(Self::$holder |)* Self::Dialect $(| Self::$later)*)
             }
 
             /// The op, if it needs no immediate.
@@ -89,6 +105,7 @@ macro_rules! ops {
                     $(Self::$other => Opcode::$other,)*
                     $(Self::$holder(_) => Opcode::$holder,)*
                     Self::Dialect(_) => Opcode::Dialect,
+                    $(Self::$later(_) => Opcode::$later,)*
                 }
             }
 
@@ -97,7 +114,7 @@ macro_rules! ops {
             pub fn info(self) -> &'static OpInfo {
                 match self {
                     Self::Dialect(op) => &op.info,
-                    _ => &CORE_OPS[self.code() as usize],
+                    _ => &OPS[self.code() as usize],
                 }
             }
         }
@@ -111,6 +128,7 @@ macro_rules! ops {
                     match (a, b) {
                         $((Op::$holder(a), Op::$holder(b)) => a == b,)*
                         (Op::Dialect(a), Op::Dialect(b)) => a == b,
+                        $((Op::$later(a), Op::$later(b)) => a == b,)*
                         _ => true,
                     }
                 }
@@ -125,6 +143,7 @@ macro_rules! ops {
                 match self {
                     $(Self::$holder(immediate) => immediate.hash(state),)*
                     Self::Dialect(op) => op.hash(state),
+                    $(Self::$later(immediate) => immediate.hash(state),)*
                     _ => {}
                 }
             }

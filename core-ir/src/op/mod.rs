@@ -48,7 +48,7 @@ pub struct OpInfo {
     pub effects: Effects,
     /// Which operands it takes, and the type of its result.
     pub rule: Rule,
-    uniform: Option<rule::Uniform>,
+    same_type: Option<rule::SameType>,
 }
 
 impl OpInfo {
@@ -57,7 +57,7 @@ impl OpInfo {
             name,
             effects,
             rule,
-            uniform: rule::Uniform::of(rule),
+            same_type: rule::SameType::of(rule),
         }
     }
 }
@@ -66,10 +66,7 @@ impl Opcode {
     /// What its ops may affect or depend on. Those of dialects may do anything but end a block.
     #[inline]
     pub const fn effects(self) -> Effects {
-        match self {
-            Self::Dialect => Effects::all().difference(Effects::TERMINATOR),
-            _ => table::CORE_EFFECTS[self as usize],
-        }
+        table::EFFECTS[self as usize]
     }
 }
 
@@ -84,7 +81,7 @@ impl Op {
     pub fn effects(self) -> Effects {
         match self {
             Self::Dialect(op) => op.info.effects,
-            _ => table::CORE_EFFECTS[self.code() as usize],
+            _ => self.code().effects(),
         }
     }
 

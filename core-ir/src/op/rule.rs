@@ -176,12 +176,12 @@ impl Rule {
 
 /// A rule whose operands and result all have one type, as those of most arithmetic do.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Uniform {
+pub(super) struct SameType {
     class: Class,
     count: usize,
 }
 
-impl Uniform {
+impl SameType {
     pub(super) const fn of(rule: Rule) -> Option<Self> {
         use Pattern::T;
         match rule {
@@ -416,7 +416,7 @@ impl Module {
             }
             _ => op
                 .info()
-                .uniform
+                .same_type
                 .is_some_and(|rule| rule.admits(self, operands, declared)),
         };
         match fits {

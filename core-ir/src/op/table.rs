@@ -24,6 +24,7 @@ const LANES: Effects = Effects::CONVERGENT;
 const SYNCS: Effects = ACTS.union(LANES);
 const ENDS: Effects = Effects::TERMINATOR;
 const STOPS: Effects = ACTS.union(ENDS);
+const ANY_DIALECT: Effects = Effects::all().difference(ENDS);
 
 const FLOAT: Class = Class::FLOAT;
 const INTEGER: Class = Class::INTEGER;
@@ -495,5 +496,14 @@ ops! {
         RayQueryCandidate(RayQueryField) = "ray_query_candidate": Custom(memory::ray_query), READS;
         /// A fact about a ray query's committed hit.
         RayQueryCommitted(RayQueryField) = "ray_query_committed": Custom(memory::ray_query), READS;
+    }
+
+    later_immediates {
+        /// A pointer into `physical` memory, from an [address](TypeId::ADDRESS) that is a multiple of
+        /// this many bytes wherever the pointer is used. Beyond that, each access must be aligned
+        /// to its widest scalar.
+        Dereference(u32) = "dereference": Custom(memory::dereference), PURE;
+        /// An address and an `i32` or `i64`: the address that many strides of this many bytes on.
+        StepAddress(u32) = "step_address": Custom(memory::step_address), PURE;
     }
 }

@@ -35,7 +35,7 @@ pub(crate) struct Sources {
     /// Whether anything has had a location.
     has_locations: bool,
     is_shown: bool,
-    /// A cell, because printers and checks refuse a module that they cannot change.
+    /// It has interior mutability, because printers and checks hold only a `&Module` when they fail.
     pub(super) culprit: OnceLock<Culprit>,
 }
 
@@ -139,7 +139,7 @@ impl Module {
         };
         let inherited = match position {
             Position::Before(other) | Position::After(other) => self.source_location(other),
-            // One declaration says nothing about the next.
+            // Neighbours in the root block are unrelated declarations, so they inherit nothing.
             Position::Start(block) | Position::End(block) if block == self.root() => None,
             Position::Start(block) => beside(self.next_inst(inst), block),
             Position::End(block) => beside(self.previous_inst(inst), block),

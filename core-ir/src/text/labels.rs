@@ -1,6 +1,6 @@
 //! Unique spellings for source names, which may repeat or hold any characters.
 //!
-//! A name is bare if it is an identifier and quoted otherwise. The second holder of a name is
+//! A name is bare if it is an identifier and quoted otherwise. The second value with a name is
 //! `name.1`, the third `name.2`, so parsing gives each its own name back.
 
 use std::fmt::Write;

@@ -91,6 +91,7 @@ pub(super) fn stage_and_modes(entry: &EntryPoint) -> String {
 pub(super) fn immediate_words(op: Op) -> Vec<String> {
     let (names, flags) = match op {
         Op::Extent(key) => return vec![key.0.to_string()],
+        Op::Dereference(bytes) | Op::StepAddress(bytes) => return vec![bytes.to_string()],
         Op::Swizzle(swizzle) => return vec![swizzle.letters().collect()],
         Op::Dpdx(precision) | Op::Dpdy(precision) | Op::Fwidth(precision) => {
             (vec![precision.name()], None)

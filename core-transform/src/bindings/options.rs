@@ -151,6 +151,8 @@ pub struct Options {
     pub draw_parameters: Option<Binding>,
     /// The place of the buffer that holds the sizes of storage buffers.
     pub buffer_sizes: Option<Binding>,
+    /// The place of the array of buffers that addresses lead into.
+    pub address_table: Option<Binding>,
 }
 
 impl Options {
@@ -159,6 +161,7 @@ impl Options {
             Supplied::WorkgroupCount => self.workgroup_count,
             Supplied::DrawParameters => self.draw_parameters,
             Supplied::BufferSizes => self.buffer_sizes,
+            Supplied::AddressTable => self.address_table,
             _ => None,
         }
     }

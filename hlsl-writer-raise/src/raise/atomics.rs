@@ -16,7 +16,7 @@ use orchil_core_ir::{
 use orchil_core_transform::{BufferAddress, Error};
 use smallvec::{SmallVec, smallvec};
 
-use super::buffer_values::Offset;
+use super::buffer_values::{Offset, in_variable};
 use super::storage_buffers;
 use crate::dialect::{self, Intrinsic, perform};
 
@@ -43,19 +43,28 @@ interlocked! {
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     for inst in module.find_codes(&[Opcode::Atomic]) {
         if let Op::Atomic(atomic) = module.op(inst) {
-            replace(module, inst, atomic).at(module, inst)?;
+            replace(module, inst, atomic, in_variable).at(module, inst)?;
         }
     }
     Ok(())
 }
 
-fn replace(module: &mut Module, inst: InstId, atomic: Atomic) -> Result<(), Error> {
+/// `locate` gives the buffer and the offset of an atomic that is in a buffer.
+pub(super) fn replace(
+    module: &mut Module,
+    inst: InstId,
+    atomic: Atomic,
+    locate: impl Fn(&mut Builder<'_>, &BufferAddress) -> (ValueId, Offset),
+) -> Result<(), Error> {
     let operands = module.operands_vec(inst);
     let Some(pointer) = module.pointer(operands[0]) else {
         return Ok(());
     };
     let scalar = pointer.pointee.as_scalar().unwrap_or(Scalar::U32);
-    let is_buffer = pointer.space == AddressSpace::Storage;
+    let is_buffer = matches!(
+        pointer.space,
+        AddressSpace::Storage | AddressSpace::Physical
+    );
     if scalar.bits() < 32 || (scalar == Scalar::F64 && !is_buffer) {
         let advice = "HLSL has atomics on 32-bit numbers and 64-bit integers";
         return Err(Error::unsupported(format!("an atomic on {scalar}"), advice));
@@ -70,7 +79,7 @@ fn replace(module: &mut Module, inst: InstId, atomic: Atomic) -> Result<(), Erro
     };
     let old = if is_buffer {
         let address = BufferAddress::of(b.module, operands[0]);
-        let (buffer, offset) = (address.buffer(b), Offset::of(b, &address));
+        let (buffer, offset) = locate(b, &address);
         if pointer.access.can_write() {
             cell.place = smallvec![buffer, offset.build(b)];
             cell.apply(b, atomic.op, &operands[1..], is_used)

@@ -65,6 +65,11 @@ impl Offset {
     }
 }
 
+/// The buffer and the offset of a pointer that starts from a variable.
+pub(super) fn in_variable(b: &mut Builder<'_>, address: &BufferAddress) -> (ValueId, Offset) {
+    (address.buffer(b), Offset::of(b, address))
+}
+
 /// The 8- or 16-bit scalar that starts at `bit` of a word.
 pub(super) fn cut_from_word(
     b: &mut Builder<'_>,

@@ -4,6 +4,7 @@ mod atomics;
 mod barriers;
 mod bindings;
 mod bitcasts;
+mod buffer_addresses;
 mod buffer_values;
 mod builtin_functions;
 mod bytes;
@@ -93,6 +94,10 @@ pub fn raise(
     runner.run(m, "simplify", shared::simplify)?;
     // Resources that nothing uses take no register.
     runner.run(m, "dead_code", shared::dead_code)?;
+    // It adds a resource.
+    runner.run(m, "buffer_addresses", |m| {
+        buffer_addresses::run(m, options.buffer_addresses)
+    })?;
 
     // Types decide the class of register, and reflection wants buffers as they were declared.
     runner.run(m, "resource_types", |m| resource_types::run(m, options))?;

@@ -15,7 +15,7 @@ use orchil_core_ir::{
 };
 use orchil_core_transform::{BufferAddress, Error};
 
-use super::buffer_values::{Offset, Runs, cut_from_word, name_after_block};
+use super::buffer_values::{Offset, Runs, cut_from_word, in_variable, name_after_block};
 use crate::dialect::{self, Intrinsic, call, perform};
 
 static LOADS: [&Intrinsic; 4] = [
@@ -47,15 +47,20 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         if (module.flags(inst)).intersects(InstFlags::COHERENT | InstFlags::VOLATILE) {
             module.attributes_mut(address.root).flags |= AttributeFlags::COHERENT;
         }
-        replace(module, inst, &address);
+        replace(module, inst, &address, in_variable);
     }
     Ok(())
 }
 
-fn replace(module: &mut Module, inst: InstId, address: &BufferAddress) {
+/// Replaces a load, a store or a length. `locate` gives the buffer and the offset.
+pub(super) fn replace(
+    module: &mut Module,
+    inst: InstId,
+    address: &BufferAddress,
+    locate: impl Fn(&mut Builder<'_>, &BufferAddress) -> (ValueId, Offset),
+) {
     let b = &mut Builder::replacing(module, inst);
-    let buffer = address.buffer(b);
-    let offset = Offset::of(b, address);
+    let (buffer, offset) = locate(b, address);
     let runs = Runs::at(b, address, moves_as_vector);
     match b.module.op(inst) {
         Op::Load => {

@@ -3,6 +3,7 @@
 use orchil_core_ir::{AddressSpace, Extent, InstFlags, TypeId, ValueId};
 
 use super::Generator;
+use super::addresses::Nodes;
 use super::composites::Path;
 use super::resources::ItemMember;
 
@@ -12,6 +13,10 @@ pub(super) enum Root {
     Variable(ValueId),
     /// The data in this invocation's item of the results.
     OwnData,
+    /// The data in a node of the linked list.
+    Listed(Nodes),
+    /// The data in this invocation's node of the array that is reached by its address.
+    OwnAddressed(Nodes),
 }
 
 impl Generator<'_> {
@@ -22,13 +27,17 @@ impl Generator<'_> {
             .flat_map(|it| it.inputs.iter().chain(&it.outputs));
         let variables = self.globals.variables.iter().chain(of_stage);
         let variables = variables.map(|&var| Root::Variable(var));
-        variables.chain([Root::OwnData; 2]).collect()
+        let nodes = self.globals.nodes.into_iter();
+        let nodes = nodes.flat_map(|nodes| [Root::Listed(nodes), Root::OwnAddressed(nodes)]);
+        variables.chain([Root::OwnData; 2]).chain(nodes).collect()
     }
 
     pub(super) fn root_pointer(&mut self, root: Root) -> ValueId {
         match root {
             Root::Variable(var) => var,
             Root::OwnData => self.own(ItemMember::Data),
+            Root::Listed(nodes) => self.listed_data(nodes),
+            Root::OwnAddressed(nodes) => self.own_addressed_data(nodes),
         }
     }
 
@@ -47,8 +56,10 @@ impl Generator<'_> {
         let mut local = self.scope.pointers.clone();
         local.retain(|&pointer| !must_write || self.can_write(pointer));
         let mut roots = self.roots();
-        roots.retain(|root| {
-            !must_write || !matches!(*root, Root::Variable(v) if !self.can_write(v))
+        roots.retain(|&root| match root {
+            Root::Variable(var) => !must_write || self.can_write(var),
+            Root::Listed(_) => !must_write,
+            Root::OwnData | Root::OwnAddressed(_) => true,
         });
         let local = self
             .random

@@ -24,6 +24,7 @@
 //!
 //! Every value that nothing uses is folded into a checksum, so a wrong one shows.
 
+mod addresses;
 mod atomics;
 mod comparison;
 mod composites;
@@ -46,6 +47,7 @@ use std::fmt;
 
 use orchil_core_ir::{BlockId, Builder, FunctionId, Module, Scalar, Stage, TypeId, ValueId};
 
+pub use addresses::StoredAddress;
 pub use comparison::Mismatch;
 pub use strategy::programs;
 
@@ -82,10 +84,12 @@ pub struct Config {
     pub subgroups: bool,
     /// Whether workgroup variables may start as zero.
     pub workgroup_initializers: bool,
+    /// Whether some data is reached through buffer addresses.
+    pub buffer_addresses: bool,
 }
 
 impl Default for Config {
-    /// Everything.
+    /// Everything but buffer addresses, which many targets lack.
     fn default() -> Self {
         use Scalar::{F16, F64, I8, I16, I64, U8, U16, U64};
         Self {
@@ -101,6 +105,7 @@ impl Default for Config {
             float_atomics: true,
             subgroups: true,
             workgroup_initializers: true,
+            buffer_addresses: false,
         }
     }
 }
@@ -142,6 +147,8 @@ pub struct Program {
     pub module: Module,
     /// One for each entry point.
     pub runs: Vec<Run>,
+    /// Where the inputs hold addresses. No run changes them.
+    pub addresses: Vec<StoredAddress>,
     seed: u64,
     floats: BTreeMap<Resource, Vec<FloatPlace>>,
 }
@@ -175,12 +182,14 @@ impl Program {
         generator.declare_globals();
         let entries = generator.functions();
         let floats = generator.fill_buffers();
+        let addresses = generator.link_nodes();
         let runs = entries.into_iter().map(|entry| Run {
             entry,
             inputs: generator.inputs_for(entry),
         });
         Self {
             runs: runs.collect(),
+            addresses,
             module: generator.module,
             seed,
             floats,

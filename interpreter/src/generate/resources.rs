@@ -9,6 +9,7 @@ use orchil_core_ir::{
 };
 
 use super::Generator;
+use super::addresses::Nodes;
 use super::comparison::FloatPlace;
 use super::images::ImageVariable;
 use super::subgroups::SIZE;
@@ -60,6 +61,7 @@ pub(super) struct Globals {
     /// Specialization constants, and what is computed from them.
     pub(super) constants: Vec<ValueId>,
     pub(super) images: Vec<ImageVariable>,
+    pub(super) nodes: Option<Nodes>,
     pub(super) workgroup_size: [u32; 3],
     pub(super) has_subgroups: bool,
     buffers: Vec<Buffer>,
@@ -139,6 +141,9 @@ impl Generator<'_> {
         if self.config.images && self.random.one_in(2) {
             self.declare_images();
         }
+        if self.config.buffer_addresses && self.random.one_in(2) {
+            self.declare_nodes();
+        }
     }
 
     /// How many invocations a compute shader has.
@@ -216,7 +221,7 @@ impl Generator<'_> {
     }
 
     /// A laid-out struct of `head` and an open array.
-    fn with_open_array(&mut self, name: &str, head: TypeId, element: TypeId) -> TypeId {
+    pub(super) fn with_open_array(&mut self, name: &str, head: TypeId, element: TypeId) -> TypeId {
         let items = self.module.types.intern(Type::Array(Array {
             element,
             length: Extent::Open,
@@ -283,7 +288,15 @@ impl Generator<'_> {
         self.globals.variables.push(var);
     }
 
-    fn buffer(
+    pub(super) fn addressed_buffer(&mut self, number: u32, ty: TypeId, open_length: u32) {
+        self.globals.buffers.push(Buffer {
+            resource: Resource::Addressed(number),
+            ty,
+            open_length,
+        });
+    }
+
+    pub(super) fn buffer(
         &mut self,
         space: AddressSpace,
         access: Access,

@@ -77,6 +77,7 @@ pub fn raise(
     runner: &mut Runner<'_>,
 ) -> Result<Report, Error> {
     runner.validate_input(module)?;
+    shared::refuse_buffer_addresses(module, "bind the buffer through a descriptor")?;
     let source_entry = check_source::entry_point(module)?;
     // It tells the validator that the signature and the buffers may take forms that only Metal has.
     add_mode(module, source_entry, &RAISED);

@@ -1,13 +1,16 @@
 //! HLSL as a backend.
 
-use orchil_core_backend::values::{Parsed, halves, named, number, one_of, switch};
+use orchil_core_backend::values::{Parsed, choice, halves, named, number, one_of, switch};
 use orchil_core_backend::{Backend, Request, Setting, Varying, Warning, Written, settings};
 use orchil_core_ir::Module;
 use orchil_core_transform::bindings::{Declaration, Kind};
 use orchil_hlsl_writer_raise as hlsl;
 
 use crate::reflection::Hlsl;
-use crate::{HlslStageOptions, Primitive, Runner, ShaderModel, SlotClass, Spacing, Stage, Winding};
+use crate::{
+    BufferAddresses, HlslStageOptions, Primitive, Runner, ShaderModel, SlotClass, Spacing, Stage,
+    Winding,
+};
 
 /// The options of [`Format::Hlsl`](crate::Format::Hlsl).
 #[derive(Clone, Debug, Default)]
@@ -19,6 +22,8 @@ pub struct HlslOptions {
     pub storage_buffers_as_uav: bool,
     /// Binds read-only storage images as SRVs (`t`).
     pub read_only_images_as_srv: bool,
+    /// What becomes of buffer device addresses.
+    pub buffer_addresses: BufferAddresses,
     /// Vertex semantics, base indices and tessellation modes.
     pub stage: HlslStageOptions,
     /// Adds a Direct3D 12 root signature that serves this stage and all that are linked with it.
@@ -43,6 +48,8 @@ impl Backend for HlslOptions {
             "storage-buffers-as-uav": Switch => o.storage_buffers_as_uav = switch(text)?;
             /// Bind read-only storage images as SRVs (t), not UAVs (u)
             "read-only-images-as-srv": Switch => o.read_only_images_as_srv = switch(text)?;
+            /// refuse (the default), or table: an address is an index into an array of raw buffers, and an offset
+            "buffer-addresses": Value("MODEL") => o.buffer_addresses = choice(text, ADDRESS_MODELS)?;
             /// The semantic of a vertex input, in place of TEXCOORD<LOCATION>
             "vertex-semantic": List("LOCATION=SEMANTIC")
                 => o.stage.vertex_semantics.extend([semantic(text)?]);
@@ -98,6 +105,7 @@ impl Backend for HlslOptions {
         options.shader_model = self.shader_model;
         options.storage_buffers_as_uav = self.storage_buffers_as_uav;
         options.read_only_images_as_srv = self.read_only_images_as_srv;
+        options.buffer_addresses = self.buffer_addresses;
         options.stage.clone_from(&self.stage);
         let layout = request.layout.as_deref();
         options.root_signature = layout.map(hlsl::RootSignature::of).transpose()?;
@@ -126,6 +134,11 @@ impl Backend for HlslOptions {
             .with_resources(output.report.resources))
     }
 }
+
+const ADDRESS_MODELS: [(BufferAddresses, &str); 2] = [
+    (BufferAddresses::Refuse, "refuse"),
+    (BufferAddresses::Table, "table"),
+];
 
 const DOMAINS: &[Primitive] = &[Primitive::Triangles, Primitive::Quads, Primitive::Isolines];
 

@@ -63,6 +63,8 @@ pub(crate) const SHARED_SETTINGS: &[Setting<Options>] = settings! { |o, text|
         "draw-parameters-binding": Value(PLACE) => o.bindings.draw_parameters = Some(place(text)?);
         /// Where the buffer for the sizes of storage buffers goes
         "buffer-sizes-binding": Value(PLACE) => o.bindings.buffer_sizes = Some(place(text)?);
+        /// Where the array of buffers that addresses lead into goes
+        "address-table-binding": Value(PLACE) => o.bindings.address_table = Some(place(text)?);
         /// Where the buffer for a ray tracing shader's record goes
         "shader-record-binding": Value(PLACE) => o.bindings.shader_record = Some(place(text)?);
     }

@@ -96,6 +96,7 @@ fn source(origin: Origin) -> Source {
         Origin::Supplied(Supplied::WorkgroupCount) => Source::WorkgroupCount,
         Origin::Supplied(Supplied::DrawParameters) => Source::DrawParameters,
         Origin::Supplied(Supplied::BufferSizes) => Source::BufferSizes,
+        Origin::Supplied(Supplied::AddressTable) => Source::AddressTable,
         _ => Source::Descriptor,
     }
 }

@@ -84,6 +84,8 @@ records! {
         DrawParameters,
         /// For each buffer slot, the size in bytes of what is bound there.
         BufferSizes,
+        /// A raw view of each buffer that addresses lead into, at the index in their high word.
+        AddressTable,
     }
 
     /// A place in the output.

@@ -40,23 +40,23 @@ pub(super) struct Decorated {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Remark {
+pub(super) enum MemberFact {
     Decorated(Decorated),
     /// Where an `OpMemberName` is.
     Name(Offset),
 }
 
-/// One thing that is said about a member of a struct.
+/// The name, or one decoration, of a member of a struct.
 #[derive(Clone, Copy)]
-pub(super) struct MemberNote {
+pub(super) struct MemberAnnotation {
     pub member: usize,
-    pub remark: Remark,
+    pub fact: MemberFact,
 }
 
 pub(super) struct Annotations {
     /// An id has each decoration at most once, so its list is short whatever the input.
     own: Lists<Decorated>,
-    members: Lists<MemberNote>,
+    members: Lists<MemberAnnotation>,
     /// Whether some instruction must respect NaNs, infinities or the sign of zero.
     pub keeps_special_floats: bool,
 }
@@ -122,7 +122,7 @@ const IGNORED: &[Decoration] = &[
     Decoration::NoUnsignedWrap,
     Decoration::Uniform,
     Decoration::UniformId,
-    // Promises about physical pointers, which are refused where they are used.
+    // Promises about physical pointers. Each access states its own alignment, and any may alias.
     Decoration::Alignment,
     Decoration::AlignmentId,
     Decoration::MaxByteOffset,
@@ -161,7 +161,7 @@ fn allows(mode: u32, wanted: FPFastMathMode) -> bool {
 }
 
 /// Reads a name, a decoration, or the application of a group of them.
-#[inline(always)]
+#[inline]
 pub(super) fn read(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Result<()> {
     let target = instruction.id()?;
     match instruction.op {
@@ -171,7 +171,7 @@ pub(super) fn read(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Res
                 p,
                 target,
                 instruction.word()?,
-                Remark::Name(instruction.offset),
+                MemberFact::Name(instruction.offset),
             )?;
         }
         Op::GroupDecorate | Op::GroupMemberDecorate => apply_group(p, target, instruction)?,
@@ -184,7 +184,7 @@ pub(super) fn read(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Res
     Ok(())
 }
 
-#[inline(always)]
+#[inline]
 fn decorate(
     p: &mut Parser<'_>,
     target: Id,
@@ -224,10 +224,10 @@ fn apply_group(p: &mut Parser<'_>, group: Id, instruction: &mut Instruction<'_>)
     Ok(())
 }
 
-#[inline(always)]
+#[inline]
 fn add(p: &mut Parser<'_>, target: Id, member: Option<u32>, decorated: Decorated) -> Result<()> {
     if let Some(member) = member {
-        return add_to_member(p, target, member, Remark::Decorated(decorated));
+        return add_to_member(p, target, member, MemberFact::Decorated(decorated));
     }
     let slot = p.ids.get_mut(target)?;
     let is_same = |earlier: Decorated| earlier.decoration == decorated.decoration;
@@ -238,14 +238,14 @@ fn add(p: &mut Parser<'_>, target: Id, member: Option<u32>, decorated: Decorated
     Ok(())
 }
 
-fn add_to_member(p: &mut Parser<'_>, target: Id, member: u32, remark: Remark) -> Result<()> {
-    let note = MemberNote {
+fn add_to_member(p: &mut Parser<'_>, target: Id, member: u32, fact: MemberFact) -> Result<()> {
+    let note = MemberAnnotation {
         member: member as usize,
-        remark,
+        fact,
     };
     p.annotations
         .members
-        .push(&mut p.ids.get_mut(target)?.member_notes, note);
+        .push(&mut p.ids.get_mut(target)?.member_annotations, note);
     Ok(())
 }
 
@@ -267,9 +267,11 @@ impl Parser<'_> {
         self.annotations.own.iter(self.ids.get(id).decorations)
     }
 
-    /// All that is said about the members of a struct.
-    pub(super) fn member_notes(&self, id: Id) -> impl Iterator<Item = MemberNote> + '_ {
-        self.annotations.members.iter(self.ids.get(id).member_notes)
+    /// The names and decorations of a struct's members.
+    pub(super) fn member_annotations(&self, id: Id) -> impl Iterator<Item = MemberAnnotation> + '_ {
+        self.annotations
+            .members
+            .iter(self.ids.get(id).member_annotations)
     }
 
     /// The decorations of a struct's members, each with the member's position.
@@ -277,10 +279,11 @@ impl Parser<'_> {
         &self,
         id: Id,
     ) -> impl Iterator<Item = (usize, Decorated)> + '_ {
-        self.member_notes(id).filter_map(|note| match note.remark {
-            Remark::Decorated(decorated) => Some((note.member, decorated)),
-            Remark::Name(_) => None,
-        })
+        self.member_annotations(id)
+            .filter_map(|note| match note.fact {
+                MemberFact::Decorated(decorated) => Some((note.member, decorated)),
+                MemberFact::Name(_) => None,
+            })
     }
 
     /// The first operand of a decoration of the id itself, or zero if it takes none.

@@ -4,7 +4,7 @@ use orchil_core_ir::{InstFlags, Op as Ir, Rule, Scalar, TypeId, ValueId};
 use spirv::Op;
 
 use super::words::Instruction;
-use super::{Parser, Values, refusals};
+use super::{Parser, Values};
 use crate::error::{Error, Result};
 
 /// The signedness that an op sees its operands with.
@@ -167,10 +167,7 @@ pub(super) fn bitcast(
 ) -> Result<ValueId> {
     let value = p.operand(instruction)?;
     if ty.lanes().is_none() || !p.is_data(value) {
-        return Err(refusals::named(
-            "a bit cast of a pointer, as in Op",
-            Op::ConvertPtrToU,
-        ));
+        return Err(Error::unsupported("a bit cast of a logical pointer"));
     }
     Ok(p.reinterpret(value, ty))
 }

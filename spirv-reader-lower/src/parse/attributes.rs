@@ -3,7 +3,7 @@
 use orchil_core_ir::{AttributeFlags, Attributes, Binding, Interpolation, Sampling};
 use spirv::Decoration;
 
-use super::annotations::{Decorated, Remark};
+use super::annotations::{Decorated, MemberFact};
 use super::types::StructIndex;
 use super::words::Id;
 use super::{Parser, builtins};
@@ -29,7 +29,7 @@ pub(super) fn of_interface(
 
 fn of_members(p: &mut Parser<'_>, structure: StructIndex) -> Result<Vec<Attributes>> {
     let (id, count) = (p.structs[structure].id, p.structs[structure].members.len());
-    p.budget.spend(count + p.member_notes(id).count())?;
+    p.budget.spend(count + p.member_annotations(id).count())?;
     let mut members = vec![Attributes::default(); count];
     for (index, decorated) in p.member_decorations(id) {
         if let Some(member) = members.get_mut(index) {
@@ -111,7 +111,7 @@ pub(super) fn is_volatile(
         || memory_flags_of_members(p, structure)?.contains(AttributeFlags::VOLATILE))
 }
 
-fn memory_flags_of_members(
+pub(super) fn memory_flags_of_members(
     p: &mut Parser<'_>,
     structure: Option<StructIndex>,
 ) -> Result<AttributeFlags> {
@@ -121,9 +121,9 @@ fn memory_flags_of_members(
         let declared = &p.structs[structure];
         pending.extend(declared.members.iter().flatten().copied());
         let mut steps = declared.members.len();
-        for note in p.member_notes(declared.id) {
+        for note in p.member_annotations(declared.id) {
             steps += 1;
-            if let Remark::Decorated(decorated) = note.remark {
+            if let MemberFact::Decorated(decorated) = note.fact {
                 flags |= memory_flags(decorated.decoration);
             }
         }
@@ -132,7 +132,7 @@ fn memory_flags_of_members(
     Ok(flags)
 }
 
-fn memory_flags(decoration: Decoration) -> AttributeFlags {
+pub(super) fn memory_flags(decoration: Decoration) -> AttributeFlags {
     match decoration {
         Decoration::Coherent => AttributeFlags::COHERENT,
         Decoration::Volatile => AttributeFlags::VOLATILE,

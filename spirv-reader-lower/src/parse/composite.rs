@@ -3,7 +3,7 @@
 use orchil_core_ir::{Extent, InstFlags, Op as Ir, Type, TypeId, ValueId};
 
 use super::words::Instruction;
-use super::{Parser, Values, qualifiers, refusals};
+use super::{Parser, Values, addresses, qualifiers, refusals};
 use crate::error::{Error, Result};
 
 /// The longest array that a logical copy rebuilds element by element, rather than in a loop.
@@ -59,7 +59,7 @@ pub(super) fn part(p: &mut Parser<'_>, composite: ValueId, index: u32) -> Result
     p.infer(Ir::Access, &[composite, index])
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn extract(
     p: &mut Parser<'_>,
     ty: TypeId,
@@ -215,6 +215,9 @@ pub(super) fn select(
 
 /// A copy is the value itself, unless it brings a name or a qualifier that would be lost.
 pub(super) fn copy_object(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Result<()> {
+    if let Some(base) = addresses::base_of(p, instruction) {
+        return addresses::access_chain(p, base, instruction);
+    }
     let (ty, id) = (instruction.id()?, instruction.id()?);
     let (slot, mut value) = (p.ids.get(id), p.operand(instruction)?);
     let module = &*p.b.module;

@@ -19,7 +19,8 @@ pub(super) struct Constants {
     pub workgroup_size: Option<ValueId>,
 }
 
-/// Constants share their parts, so a few instructions can stand for more than any text can hold.
+/// Limits the size of constants as a printer expands them. They share their parts, so that size can
+/// be exponential in the size of the input.
 pub(super) fn check_uses(module: &Module) -> Result<()> {
     let is_composite = |&value: &_| matches!(module.constant(value), Some(Constant::Composite(_)));
     let spelt = module
@@ -38,7 +39,8 @@ pub(super) fn check_uses(module: &Module) -> Result<()> {
 }
 
 pub(super) fn declare(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Result<()> {
-    let (ty, id) = (p.value_type(instruction.id()?)?, instruction.id()?);
+    let [declared, id] = instruction.take_ids()?;
+    let ty = p.value_type(declared)?;
     let value = match instruction.op {
         Op::ConstantTrue | Op::ConstantFalse | Op::Constant => scalar(p, ty, instruction)?,
         Op::SpecConstantTrue | Op::SpecConstantFalse | Op::SpecConstant => {
@@ -61,7 +63,10 @@ pub(super) fn declare(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> 
     if p.decoration(id, Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize as u32) {
         p.constants.workgroup_size = Some(value);
     }
-    p.define(id, value)
+    match ty {
+        TypeId::ADDRESS => p.define_result(declared, id, value),
+        _ => p.define(id, value),
+    }
 }
 
 fn scalar(p: &mut Parser<'_>, ty: TypeId, instruction: &mut Instruction<'_>) -> Result<ValueId> {

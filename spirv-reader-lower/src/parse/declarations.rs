@@ -35,7 +35,7 @@ fn defer(p: &mut Parser<'_>, offset: Offset, error: Error) -> Result<()> {
     let instruction = p.words.instruction(offset)?;
     let is_deferred = matches!(error.kind(), ErrorKind::Unsupported { .. });
     match p.subject(&instruction) {
-        // Whatever uses a type says more about the place than the type does.
+        // A type has no line or name of its own, so the error is placed where the type is used.
         Some(id) if is_deferred && instruction.op.is_type() => p.ids.refuse(id, error),
         Some(id) if is_deferred && defines_subject(instruction.op) => {
             p.ids.refuse(id, error.at_offset(offset))
@@ -50,7 +50,7 @@ fn defines_subject(op: Op) -> bool {
     op.is_constant() || is_variable || matches!(op, Op::Undef | Op::ExtInstImport)
 }
 
-#[inline(always)]
+#[inline]
 fn declare(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Result<()> {
     match instruction.op {
         // Features are judged by their use: compilers declare many that a shader does not need.

@@ -75,7 +75,7 @@ pub(super) struct FlowGraph {
     pub(super) blocks: Vec<BasicBlock>,
     successors: PerNode<Node>,
     phis: Vec<Phi>,
-    /// Sorted, so that a block with many predecessors costs no more for each.
+    /// Sorted for binary search, since a block may have thousands of predecessors.
     incoming: Vec<Incoming>,
     /// Each label with its block, sorted.
     labels: PerNode<(Id, Node)>,
@@ -141,7 +141,7 @@ impl FlowGraph {
         let (mut header, mut control) = (Header::None, 0);
         let mut offset = start;
         let mut instruction = loop {
-            // The end of the function is one, so they do not run out.
+            // `OpFunctionEnd` is a landmark too, so there is always a next one.
             while landmarks.first().is_some_and(|&first| first < offset) {
                 landmarks.split_off_first();
             }

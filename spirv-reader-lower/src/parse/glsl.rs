@@ -132,7 +132,7 @@ fn split_through_pointer(
     instruction: &mut Instruction<'_>,
 ) -> Result<ValueId> {
     let [fraction, other] = split(p, ops, instruction)?;
-    let target = p.operand(instruction)?;
+    let target = p.pointer(instruction.id()?)?;
     let pointer = p.b.module.pointer(target);
     let pointer = pointer.ok_or_else(|| Error::invalid("the second operand must be a pointer"))?;
     let other = p.coerce(other, pointer.pointee);

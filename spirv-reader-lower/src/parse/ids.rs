@@ -3,6 +3,7 @@
 use orchil_core_ir::{BlockId, InstFlags, Name, TypeId, ValueId};
 use spirv::StorageClass;
 
+use super::addresses::{self, PlaceId};
 use super::annotations::Link;
 use super::extended::InstructionSet;
 use super::held_handles::{self, Held};
@@ -12,12 +13,8 @@ use super::{Parser, Values};
 use crate::dialect::CODE;
 use crate::error::{Error, Result};
 
-/// Most modules have fewer ids than this.
-const USUAL_IDS: usize = 256;
-
-/// With a tag of its own, a table of undefined ids is cheap to fill and to match on.
+/// What an id has been defined as.
 #[derive(Clone, Copy, Default)]
-#[repr(u32)]
 pub(super) enum Meaning {
     #[default]
     Undefined,
@@ -29,6 +26,10 @@ pub(super) enum Meaning {
     Type(DeclaredType, TypeId),
     /// Pointer types stay symbolic: the IR infers them, since its own also hold access and layout.
     PointerType(StorageClass, Id),
+    /// A physical pointer type and its pointee, which a forward declaration lacks.
+    AddressType(Option<Id>),
+    /// A physical pointer.
+    Address(PlaceId),
     /// A position in the list of functions.
     Function(u32),
     InstructionSet(InstructionSet),
@@ -42,7 +43,7 @@ pub(super) struct Slot {
     /// Where its `OpName` is.
     pub name: Option<std::num::NonZero<Offset>>,
     pub decorations: Option<Link>,
-    pub member_notes: Option<Link>,
+    pub member_annotations: Option<Link>,
     /// What its decorations ask of the instruction that defines it.
     pub flags: InstFlags,
 }
@@ -55,23 +56,21 @@ pub(super) struct Ids {
 
 impl Ids {
     pub(super) fn new(words: &Words<'_>) -> Self {
-        // The bound is only a claim, so the table grows beyond the size of the file on demand.
+        // The header may overstate the bound, so the table starts no larger than the file.
         let count = words.bound.min(words.end()) as usize;
-        let mut slots = Vec::with_capacity(count.max(USUAL_IDS));
-        slots.resize(count, Slot::default());
         Self {
-            slots,
+            slots: vec![Slot::default(); count],
             bound: words.bound,
             refusals: Vec::new(),
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn get(&self, id: Id) -> Slot {
         self.slots.get(id.index()).copied().unwrap_or_default()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn meaning(&self, id: Id) -> Meaning {
         match self.slots.get(id.index()) {
             Some(slot) => slot.meaning,
@@ -79,7 +78,7 @@ impl Ids {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn get_mut(&mut self, id: Id) -> Result<&mut Slot> {
         if id.index() >= self.slots.len() {
             self.grow(id)?;
@@ -131,7 +130,7 @@ impl Parser<'_> {
     }
 
     /// Makes `id` stand for `value`, which is in scope here, and takes the name unless it has one.
-    #[inline(always)]
+    #[inline]
     pub(super) fn define(&mut self, id: Id, value: ValueId) -> Result<()> {
         let slot = self.ids.get_mut(id)?;
         slot.meaning = Meaning::Value(value, self.scope.current);
@@ -142,7 +141,7 @@ impl Parser<'_> {
     }
 
     /// The debug name of an id that may be defined many times. Long ones count as expansion.
-    #[inline(always)]
+    #[inline]
     pub(super) fn copy_of_name(&mut self, id: Id) -> Result<Option<Name>> {
         const BYTES_PER_STEP: usize = 64;
         let name = self.name(id);
@@ -164,7 +163,7 @@ impl Parser<'_> {
     }
 
     /// The value that `id` stands for, which may not be in scope here.
-    #[inline(always)]
+    #[inline]
     pub(super) fn defined_value(&self, id: Id) -> Result<ValueId> {
         match self.ids.meaning(id) {
             Meaning::Value(value, _) => Ok(value),
@@ -173,7 +172,7 @@ impl Parser<'_> {
     }
 
     /// The value that `id` stands for, in scope here.
-    #[inline(always)]
+    #[inline]
     pub(super) fn value(&mut self, id: Id) -> Result<ValueId> {
         match self.ids.meaning(id) {
             Meaning::Value(value, block) if self.scope.is_open(block) => Ok(value),
@@ -186,18 +185,28 @@ impl Parser<'_> {
         match self.ids.meaning(id) {
             Meaning::Value(value, _) => self.in_scope(value),
             Meaning::Holder(held) => held_handles::value(self, held),
+            Meaning::Address(place) => addresses::address(self, place),
             _ => Err(self.ids.mismatch(id, "a value")),
         }
     }
 
+    /// The pointer that `id` stands for, for one load, store or atomic here.
+    #[inline]
+    pub(super) fn pointer(&mut self, id: Id) -> Result<ValueId> {
+        match self.ids.meaning(id) {
+            Meaning::Address(place) => addresses::pointer(self, place),
+            _ => self.value(id),
+        }
+    }
+
     /// Takes an operand that is a value.
-    #[inline(always)]
+    #[inline]
     pub(super) fn operand(&mut self, instruction: &mut Instruction<'_>) -> Result<ValueId> {
         self.value(instruction.id()?)
     }
 
     /// Takes all the remaining operands as values, and appends them.
-    #[inline(always)]
+    #[inline]
     pub(super) fn append_operands(
         &mut self,
         instruction: &mut Instruction<'_>,
@@ -217,8 +226,8 @@ impl Parser<'_> {
         Ok(values)
     }
 
-    /// Lends all the remaining operands to `read`. Most often they are two, and need no list.
-    #[inline(always)]
+    /// Calls `read` with all the remaining operands. Two, the usual number, need no `SmallVec`.
+    #[inline]
     pub(super) fn with_operands(
         &mut self,
         instruction: &mut Instruction<'_>,
@@ -240,22 +249,27 @@ impl Parser<'_> {
         constant.ok_or_else(|| self.ids.mismatch(id, "a plain integer constant"))
     }
 
-    /// A type that is no pointer, with its layout.
+    /// A type that is no logical pointer, with its layout.
     #[inline]
     pub(super) fn declared_type(&self, id: Id) -> Result<DeclaredType> {
         match self.ids.meaning(id) {
             Meaning::Type(declared, _) => Ok(declared),
+            Meaning::AddressType(_) => Ok(DeclaredType {
+                ty: TypeId::ADDRESS,
+                structure: None,
+            }),
             Meaning::PointerType(..) => Err(super::refusals::stored_pointer()),
             _ => Err(self.ids.mismatch(id, "a type")),
         }
     }
 
-    /// The type of a value, so without a layout. For a pointer, it is that of its code.
-    #[inline(always)]
+    /// The type of a value, so without a layout. A pointer is a code or an address.
+    #[inline]
     pub(super) fn value_type(&self, id: Id) -> Result<TypeId> {
         match self.ids.meaning(id) {
             Meaning::Type(_, plain) => Ok(plain),
             Meaning::PointerType(..) => Ok(CODE),
+            Meaning::AddressType(_) => Ok(TypeId::ADDRESS),
             _ => Err(self.ids.mismatch(id, "a type")),
         }
     }

@@ -12,7 +12,8 @@ use super::table::Form::{
 use super::table::{CORE_ROWS, Row, quick_row, row};
 use super::words::{Instruction, Offset};
 use super::{
-    Parser, arithmetic, composite, lines, memory, ray_tracing, refusals, subgroup, synchronization,
+    Parser, addresses, arithmetic, composite, lines, memory, ray_tracing, refusals, subgroup,
+    synchronization,
 };
 use crate::dialect::CODE;
 use crate::error::Result;
@@ -41,11 +42,11 @@ pub(super) fn read_run(p: &mut Parser<'_>, run: Range<Offset>) -> Result<()> {
 }
 
 /// Reads one instruction that is no branch.
-#[inline(always)]
+#[inline]
 fn read(p: &mut Parser<'_>, row: &Row, instruction: &mut Instruction<'_>) -> Result<()> {
     match *row {
         Row::Load => with_result(p, instruction, memory::load)?,
-        Row::AccessChain => with_result(p, instruction, memory::access_chain)?,
+        Row::AccessChain => access_chain(p, instruction)?,
         Row::Extract => with_result(p, instruction, composite::extract)?,
         Row::Shuffle => with_result(p, instruction, composite::shuffle)?,
         Row::Store => memory::store(p, instruction)?,
@@ -64,8 +65,17 @@ fn read(p: &mut Parser<'_>, row: &Row, instruction: &mut Instruction<'_>) -> Res
     Ok(())
 }
 
+/// Reads `OpAccessChain` or `OpInBoundsAccessChain`.
+#[inline]
+pub(super) fn access_chain(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Result<()> {
+    match addresses::base_of(p, instruction) {
+        Some(base) => addresses::access_chain(p, base, instruction),
+        None => with_result(p, instruction, memory::access_chain),
+    }
+}
+
 /// Takes the type and the id of a result, and makes the id stand for what `read` gives.
-#[inline(always)]
+#[inline]
 fn with_result(
     p: &mut Parser<'_>,
     instruction: &mut Instruction<'_>,
@@ -77,13 +87,13 @@ fn with_result(
     let value = read(p, value_type, instruction)?;
     match value_type {
         // Only a pointer needs more than its id defined.
-        CODE => p.define_result(ty, id, value),
+        CODE | TypeId::ADDRESS => p.define_result(ty, id, value),
         _ => p.define(id, value),
     }
 }
 
-/// Reads [`Form::Plain`], without a call where there are two operands.
-#[inline(always)]
+/// Reads [`Form::Plain`], with a fast path for binary ops.
+#[inline]
 fn read_plain(
     p: &mut Parser<'_>,
     op: Ir,

@@ -1,4 +1,5 @@
-//! One quick pass over the functions, which finds the few instructions that shape them.
+//! A first pass over the functions, which finds their *landmarks*: the labels, phis, merge
+//! instructions and terminators. The control flow graph is built from those alone.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -14,7 +15,7 @@ use crate::error::Result;
 pub(super) struct Landmarks(SmallVec<[Offset; 32]>);
 
 impl Landmarks {
-    /// Notes those from `offset` to the end of the function, and gives that end.
+    /// Records the landmarks from `offset` to the end of the function, and returns its `OpFunctionEnd`.
     #[inline(never)]
     pub(super) fn note_function<'w>(
         &mut self,
@@ -45,7 +46,7 @@ impl Landmarks {
         }
     }
 
-    /// Those in a function's content, and the one that ends it.
+    /// The landmarks of one function, its `OpFunctionEnd` included.
     pub(super) fn within(&self, content: Range<Offset>) -> &[Offset] {
         let all = &self.0[..self.0.partition_point(|&one| one <= content.end)];
         &all[all.partition_point(|&one| one < content.start)..]
@@ -74,7 +75,7 @@ pub(super) struct WideIntegers {
 }
 
 impl WideIntegers {
-    #[inline(always)]
+    #[inline]
     pub(super) fn note(&mut self, instruction: &Instruction<'_>) {
         if instruction.op == Op::TypeInt || !self.types.is_empty() {
             self.record(*instruction);

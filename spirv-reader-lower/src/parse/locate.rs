@@ -26,7 +26,7 @@ impl Parser<'_> {
         error.with_place(place)
     }
 
-    /// What was being read. For a refused declaration that is its use, which says more.
+    /// The place of what was being read. A refused declaration is placed at its use.
     fn place(&mut self, location: &Location) -> Place {
         let line = self.lines.current;
         lines::finish(self);
@@ -73,7 +73,10 @@ impl Parser<'_> {
             return operand(0);
         }
         let has_result = match self.ids.meaning(operand(0)?) {
-            Meaning::Type(..) | Meaning::PointerType(..) | Meaning::Refused(_) => true,
+            Meaning::Type(..)
+            | Meaning::PointerType(..)
+            | Meaning::AddressType(_)
+            | Meaning::Refused(_) => true,
             _ => op.is_constant(),
         };
         operand(1).filter(|_| has_result || op == Op::EntryPoint)

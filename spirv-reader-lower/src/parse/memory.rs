@@ -6,16 +6,16 @@ use spirv::MemoryAccess;
 use super::ids::Meaning;
 use super::qualifiers::{make_coherent, pass_on_non_uniform};
 use super::words::Instruction;
-use super::{Parser, held_handles};
+use super::{Parser, addresses, held_handles};
 use crate::error::{Error, Result};
 
-#[inline(always)]
+#[inline]
 pub(super) fn load(
     p: &mut Parser<'_>,
     ty: TypeId,
     instruction: &mut Instruction<'_>,
 ) -> Result<ValueId> {
-    let pointer = p.operand(instruction)?;
+    let pointer = p.pointer(instruction.id()?)?;
     apply_memory_operands(p, pointer, instruction)?;
     let value = match p.b.module.types.is_data(ty) {
         true => p.b.append(Ir::Load, ty, [pointer]),
@@ -27,13 +27,13 @@ pub(super) fn load(
     Ok(value)
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn store(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Result<()> {
     let (target, value) = (instruction.id()?, p.operand(instruction)?);
     if let Meaning::Holder(held) = p.ids.meaning(target) {
         return held_handles::store(p, target, held, value);
     }
-    let (pointer, value) = (p.value(target)?, p.as_data(value)?);
+    let (pointer, value) = (p.pointer(target)?, p.as_data(value)?);
     apply_memory_operands(p, pointer, instruction)?;
     p.b.store(pointer, value);
     Ok(())
@@ -41,10 +41,11 @@ pub(super) fn store(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Re
 
 /// `OpCopyMemory`. One set of memory operands is for both pointers; a second is for the source.
 pub(super) fn copy(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Result<()> {
-    let (target, source) = (p.operand(instruction)?, p.operand(instruction)?);
+    let (target, source) = (p.pointer(instruction.id()?)?, instruction.id()?);
     let mut shared = *instruction;
     apply_memory_operands(p, target, instruction)?;
     let store_flags = std::mem::take(&mut p.b.flags);
+    let source = p.pointer(source)?;
     let for_source = if instruction.operands.is_empty() {
         &mut shared
     } else {
@@ -59,7 +60,7 @@ pub(super) fn copy(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Res
 
 /// Takes one set of memory operands, if there is one, and sets the builder's flags by it and by the
 /// pointer's variable.
-#[inline(always)]
+#[inline]
 fn apply_memory_operands(
     p: &mut Parser<'_>,
     pointer: ValueId,
@@ -85,7 +86,7 @@ fn apply_memory_access(
     instruction: &mut Instruction<'_>,
 ) -> Result<()> {
     let scoped = MemoryAccess::MAKE_POINTER_AVAILABLE | MemoryAccess::MAKE_POINTER_VISIBLE;
-    // An alignment is a promise, and `Nontemporal` a hint for caches.
+    // An alignment matters only to a physical pointer, and `Nontemporal` is a hint for caches.
     let harmless = MemoryAccess::ALIGNED | MemoryAccess::NONTEMPORAL;
     let unknown =
         access - scoped - harmless - MemoryAccess::VOLATILE - MemoryAccess::NON_PRIVATE_POINTER;
@@ -93,18 +94,22 @@ fn apply_memory_access(
         let feature = format!("the memory operands {:#x}", unknown.bits());
         return Err(Error::unsupported(feature));
     }
+    let space = p.b.module.space(pointer);
+    if access.contains(MemoryAccess::ALIGNED) {
+        let bytes = instruction.word()?;
+        if space == Some(AddressSpace::Physical) {
+            addresses::promise_alignment(p, pointer, bytes);
+        }
+    }
     // A coherent access has the widest scope, so the one that is named adds nothing.
-    for _ in (access & (scoped | MemoryAccess::ALIGNED)).iter() {
+    for _ in (access & scoped).iter() {
         instruction.word()?;
     }
     if access.contains(MemoryAccess::VOLATILE) {
         p.b.flags |= InstFlags::VOLATILE;
     }
     // The other memory that invocations share is always coherent.
-    let is_in_buffer =
-        p.b.module
-            .pointer(pointer)
-            .is_some_and(|p| p.space == AddressSpace::Storage);
+    let is_in_buffer = matches!(space, Some(AddressSpace::Storage | AddressSpace::Physical));
     if is_in_buffer && access.intersects(scoped | MemoryAccess::NON_PRIVATE_POINTER) {
         make_coherent(p, pointer);
     }
@@ -116,18 +121,14 @@ pub(super) fn access_chain(
     _: TypeId,
     instruction: &mut Instruction<'_>,
 ) -> Result<ValueId> {
-    p.with_operands(
-        instruction,
-        #[inline(always)]
-        |p, operands| match *operands {
-            [base, index] if let Some(pointer) = step(p, base, index) => Ok(pointer),
-            _ => access(p, operands),
-        },
-    )
+    p.with_operands(instruction, |p, operands| match *operands {
+        [base, index] if let Some(pointer) = step(p, base, index) => Ok(pointer),
+        _ => access(p, operands),
+    })
 }
 
 /// Does what [`access`] does for one index, unless there is a qualifier to pass on or a fault.
-#[inline(always)]
+#[inline]
 fn step(p: &mut Parser<'_>, base: ValueId, index: ValueId) -> Option<ValueId> {
     let module = &mut *p.b.module;
     if module.may_have(InstFlags::NON_UNIFORM)

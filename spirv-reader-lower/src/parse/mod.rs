@@ -2,6 +2,7 @@
 //!
 //! Declarations are read in order. Functions are read on demand, starting from the entry points.
 
+mod addresses;
 mod amd;
 mod annotations;
 mod arithmetic;
@@ -77,7 +78,7 @@ fn fill(mut module: Module, words: &Words<'_>) -> Result<Module> {
     Ok(module)
 }
 
-/// All that is known about the module so far. Each file of this folder adds to what it can do.
+/// The state of reading one module. Its methods are spread over the files of this folder.
 struct Parser<'a> {
     words: &'a Words<'a>,
     b: Builder<'a>,
@@ -86,6 +87,7 @@ struct Parser<'a> {
     structs: types::Structs,
     constants: constants::Constants,
     variables: variables::Variables,
+    addresses: addresses::Addresses,
     entry_points: entry_points::EntryPoints,
     functions: functions::Functions,
     qualifiers: qualifiers::Qualifiers,
@@ -107,6 +109,7 @@ impl<'a> Parser<'a> {
             structs: types::Structs::default(),
             constants: constants::Constants::default(),
             variables: variables::Variables::default(),
+            addresses: addresses::Addresses::default(),
             entry_points: entry_points::EntryPoints::default(),
             functions: functions::Functions::default(),
             qualifiers: qualifiers::Qualifiers::default(),
@@ -129,13 +132,13 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn ty(&self, value: ValueId) -> TypeId {
         self.b.ty(value)
     }
 
     /// Whether a value is made of numbers and booleans, unlike pointers and handles.
-    #[inline(always)]
+    #[inline]
     fn is_data(&self, value: ValueId) -> bool {
         self.b.module.types.is_data(self.ty(value))
     }

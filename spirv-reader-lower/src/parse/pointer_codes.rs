@@ -5,7 +5,7 @@ use spirv::{Decoration, Op};
 
 use super::ids::Meaning;
 use super::words::{Id, Instruction};
-use super::{Parser, Values, memory, refusals, variables};
+use super::{Parser, Values, addresses, memory, refusals, variables};
 use crate::dialect::{CODE, DECODE, ENCODE, ENCODE_ELEMENT, LAST_INDEX, known_code};
 use crate::error::{Error, Result};
 
@@ -15,7 +15,7 @@ fn may_vary(space: AddressSpace) -> bool {
 
 impl Parser<'_> {
     /// Data as it is, or the code of a pointer.
-    #[inline(always)]
+    #[inline]
     pub(super) fn as_data(&mut self, value: ValueId) -> Result<ValueId> {
         match self.is_data(value) {
             true => Ok(value),
@@ -35,9 +35,15 @@ impl Parser<'_> {
         }
     }
 
-    /// Defines a result whose declared type is `ty`. If that is a pointer, `value` may be its code.
-    #[inline(always)]
+    /// Defines a result whose declared type is `ty`. If that is a pointer, `value` may be its code
+    /// or its address.
+    #[inline]
     pub(super) fn define_result(&mut self, ty: Id, id: Id, mut value: ValueId) -> Result<()> {
+        if self.ty(value) == TypeId::ADDRESS
+            && matches!(self.ids.meaning(ty), Meaning::AddressType(_))
+        {
+            return addresses::define(self, ty, id, value);
+        }
         if self.ty(value) == CODE {
             value = self.decode(ty, value)?;
         }
@@ -80,6 +86,9 @@ pub(super) fn offset_access_chain(
     p: &mut Parser<'_>,
     instruction: &mut Instruction<'_>,
 ) -> Result<()> {
+    if let Some(base) = addresses::base_of(p, instruction) {
+        return addresses::access_chain(p, base, instruction);
+    }
     let (ty, id, base_id) = (instruction.id()?, instruction.id()?, instruction.id()?);
     let (mut base, step) = (p.value(base_id)?, p.operand(instruction)?);
     if !p.b.module.is_zero(step) {

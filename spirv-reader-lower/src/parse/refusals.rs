@@ -24,15 +24,9 @@ const FEATURES: &[Feature] = &[
         advice: "compile a variant that uses ordinary arrays",
     },
     Feature {
-        marks: &[
-            "PhysicalStorageBuffer",
-            "ForwardPointer",
-            "UToPtr",
-            "PtrToU",
-            "UToAcceleration",
-        ],
-        name: "physical buffer addresses",
-        advice: "bind the resources through descriptors instead of passing their addresses",
+        marks: &["UToAcceleration"],
+        name: "the address of an acceleration structure",
+        advice: "bind it through a descriptor",
     },
     Feature {
         marks: &[

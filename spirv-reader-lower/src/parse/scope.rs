@@ -1,8 +1,8 @@
 //! Values that outlive their block.
 //!
 //! In SPIR-V a value is visible wherever its definition dominates; in the IR, only in the rest of
-//! its block. A value that is used beyond that goes through a variable, which costs one store
-//! however many constructs and exits lie between. A pointer or a handle is made again instead.
+//! its block. A value that is used beyond that is spilled to a variable, which costs one store
+//! however many constructs and exits lie between. A pointer or a handle is rematerialized instead.
 
 use orchil_core_ir::{BlockId, Builder, Module, Op as Ir, Position, SideTable, ValueId, ValueKind};
 
@@ -25,8 +25,8 @@ enum Visible {
 
 pub(super) struct Scope {
     blocks: SideTable<BlockId, Visible>,
-    /// The variable that carries each value that has outlived its block.
-    carriers: SideTable<ValueId, Option<ValueId>>,
+    /// The variable that each value which outlives its block is spilled to.
+    spills: SideTable<ValueId, Option<ValueId>>,
     /// The body of the function that is being read.
     pub body: BlockId,
     /// The innermost open block, at whose end the builder is.
@@ -39,7 +39,7 @@ impl Scope {
     pub(super) fn new(root: BlockId) -> Self {
         let mut scope = Self {
             blocks: SideTable::with_len(USUAL_BLOCKS),
-            carriers: SideTable::new(),
+            spills: SideTable::new(),
             body: root,
             current: root,
             first_block: 0,
@@ -67,7 +67,7 @@ impl Scope {
     }
 
     /// Whether the builder is in this block, or in one nested in it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_open(&self, block: BlockId) -> bool {
         self.blocks[block] == Visible::Everything
     }
@@ -94,12 +94,12 @@ impl Parser<'_> {
     pub(super) fn in_scope(&mut self, value: ValueId) -> Result<ValueId> {
         match self.scope.sees(self.b.module, value) {
             true => Ok(value),
-            false => self.bring(value, 0),
+            false => self.bring_into_scope(value, 0),
         }
     }
 
     #[cold]
-    fn bring(&mut self, value: ValueId, depth: usize) -> Result<ValueId> {
+    fn bring_into_scope(&mut self, value: ValueId, depth: usize) -> Result<ValueId> {
         let module = &*self.b.module;
         if self.scope.sees(module, value) {
             return Ok(value);
@@ -115,21 +115,21 @@ impl Parser<'_> {
             ));
         }
         if !self.is_data(value) {
-            return self.remake(value, depth);
+            return self.rematerialize(value, depth);
         }
-        let carrier = *self.scope.carriers[value].get_or_insert_with(|| {
+        let spill = *self.scope.spills[value].get_or_insert_with(|| {
             let mut b = Builder::new(self.b.module, Position::Start(self.scope.body));
-            let carrier = b.var(b.ty(value), None);
-            b.module.copy_name(value, carrier);
+            let spill = b.var(b.ty(value), None);
+            b.module.copy_name(value, spill);
             b.position = after_definition;
-            b.store(carrier, value);
-            carrier
+            b.store(spill, value);
+            spill
         });
-        Ok(Builder::new(self.b.module, self.b.position).load(carrier))
+        Ok(Builder::new(self.b.module, self.b.position).load(spill))
     }
 
     /// Repeats the instruction that gives a pointer or a handle. Neither can have changed since.
-    fn remake(&mut self, value: ValueId, depth: usize) -> Result<ValueId> {
+    fn rematerialize(&mut self, value: ValueId, depth: usize) -> Result<ValueId> {
         Limit::PointerDepth.check(depth)?;
         let module = &*self.b.module;
         let inst = module.def(value).filter(|&inst| module.op(inst) != Ir::Var);
@@ -138,7 +138,7 @@ impl Parser<'_> {
         let mut operands: Values = module.operands_vec(inst);
         self.budget.spend(operands.len())?;
         for operand in &mut operands {
-            *operand = self.bring(*operand, depth + 1)?;
+            *operand = self.bring_into_scope(*operand, depth + 1)?;
         }
         let mut b = Builder::new(self.b.module, self.b.position);
         b.flags = b.module.flags(inst);

@@ -55,7 +55,7 @@ fn atomic_target(
     op: AtomicOp,
     instruction: &mut Instruction<'_>,
 ) -> Result<(Ir, ValueId)> {
-    let pointer = p.operand(instruction)?;
+    let pointer = p.pointer(instruction.id()?)?;
     qualifiers::pass_on_non_uniform(p, pointer);
     let atomic = Atomic {
         op,

@@ -10,8 +10,8 @@ use spirv::Op;
 use super::arithmetic::Sign::{self, First, OfResult, Signed, Unsigned};
 use super::words::{CORE_OPCODE_COUNT, Instruction};
 use super::{
-    Parser, arithmetic, composite, constants, extended, functions, image, memory, pointer_codes,
-    ray_tracing, subgroup, synchronization, variables,
+    Parser, addresses, arithmetic, composite, constants, extended, functions, image, instructions,
+    memory, pointer_codes, ray_tracing, subgroup, synchronization, variables,
 };
 use crate::error::Result;
 
@@ -55,7 +55,7 @@ pub(super) enum Row {
     Other(Reader),
     Skipped,
     Refused,
-    // The commonest forms, which are then told apart in one step and read without a call.
+    // Fast paths for the commonest opcodes: one jump table dispatches them, with no indirect call.
     Plain(Ir),
     Load,
     Store,
@@ -69,7 +69,7 @@ pub(super) static CORE_ROWS: LazyLock<[Row; CORE_OPCODE_COUNT]> = LazyLock::new(
     std::array::from_fn(|opcode| Op::from_u32(opcode as u32).map_or(Row::Refused, quick_row))
 });
 
-/// A row that means the same as [`row`] does.
+/// The row of an opcode, with its fast path if it has one.
 pub(super) fn quick_row(op: Op) -> Row {
     match (op, row(op)) {
         (Op::Load, _) => Row::Load,
@@ -207,7 +207,8 @@ pub(super) fn row(op: Op) -> Row {
         Op::ExpectKHR => Custom(|p, _, instruction| p.operand(instruction)),
 
         Op::Load => Custom(memory::load),
-        Op::AccessChain | Op::InBoundsAccessChain => Custom(memory::access_chain),
+        Op::ConvertUToPtr => Custom(addresses::from_integer),
+        Op::ConvertPtrToU => Custom(addresses::to_integer),
         Op::PtrEqual | Op::PtrNotEqual => Custom(pointer_codes::compare),
         Op::PtrDiff => Custom(pointer_codes::difference),
         Op::ArrayLength => Custom(memory::array_length),
@@ -351,6 +352,7 @@ fn other_row(op: Op) -> Row {
     use Row::{Effect, Other};
     match op {
         Op::Store => Other(memory::store),
+        Op::AccessChain | Op::InBoundsAccessChain => Other(instructions::access_chain),
         Op::CopyMemory => Other(memory::copy),
         Op::PtrAccessChain | Op::InBoundsPtrAccessChain => {
             Other(pointer_codes::offset_access_chain)

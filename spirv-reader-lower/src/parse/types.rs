@@ -7,10 +7,10 @@ use orchil_core_ir::{
 use smallvec::SmallVec;
 use spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 
-use super::annotations::{Decorated, MemberNote, Remark};
+use super::annotations::{Decorated, MemberAnnotation, MemberFact};
 use super::ids::Meaning;
 use super::words::{Id, Instruction};
-use super::{Parser, refusals};
+use super::{Parser, addresses, refusals};
 use crate::error::{Error, Result};
 use crate::limits::Limit;
 
@@ -48,14 +48,25 @@ impl std::ops::Index<StructIndex> for Structs {
 
 pub(super) fn declare(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Result<()> {
     let id = instruction.id()?;
-    // A forward pointer announces an id that is declared again, and both are refused.
-    if !matches!(p.ids.meaning(id), Meaning::Undefined | Meaning::Refused(_)) {
+    // A forward pointer announces an id that is declared again.
+    if !matches!(
+        p.ids.meaning(id),
+        Meaning::Undefined | Meaning::Refused(_) | Meaning::AddressType(None)
+    ) {
         return Err(Error::invalid("the id is defined twice"));
     }
     let declared = match instruction.op {
+        Op::TypeForwardPointer
+            if instruction.peek(0) == Some(StorageClass::PhysicalStorageBuffer as u32) =>
+        {
+            return addresses::declare_type(p, id, None);
+        }
         Op::TypePointer => {
             let class = instruction.enumerant("storage class", StorageClass::from_u32)?;
             let pointee = instruction.id()?;
+            if class == StorageClass::PhysicalStorageBuffer {
+                return addresses::declare_type(p, id, Some(pointee));
+            }
             super::variables::address_space(class)?;
             p.value_type(pointee)?;
             p.variables.has_pointer_strides |= p.is_decorated(id, Decoration::ArrayStride);
@@ -237,23 +248,23 @@ fn structure(
 fn describe_members(p: &mut Parser<'_>, id: Id, members: &mut [Member]) -> Result<()> {
     let mut strides = SmallVec::<[(usize, u32); 8]>::new();
     let mut row_major = SmallVec::<[usize; 8]>::new();
-    for MemberNote {
+    for MemberAnnotation {
         member: index,
-        remark,
-    } in p.member_notes(id)
+        fact,
+    } in p.member_annotations(id)
     {
         let member = members.get_mut(index).ok_or_else(|| {
             Error::invalid(format!(
                 "member {index} is described, but the struct has no such member"
             ))
         })?;
-        match remark {
-            Remark::Name(offset) => {
+        match fact {
+            MemberFact::Name(offset) => {
                 let mut instruction = p.words.instruction(offset)?;
                 let (_target, _member) = (instruction.id()?, instruction.word()?);
                 member.name = instruction.debug_name()?;
             }
-            Remark::Decorated(Decorated { decoration, value }) => match decoration {
+            MemberFact::Decorated(Decorated { decoration, value }) => match decoration {
                 Decoration::Offset => member.offset = Some(value),
                 Decoration::MatrixStride => strides.push((index, value)),
                 Decoration::RowMajor => row_major.push(index),

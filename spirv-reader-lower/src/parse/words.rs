@@ -1,6 +1,7 @@
 //! The physical layout of a module: its header, and instructions as runs of words.
 
 use std::borrow::Cow;
+use std::ffi::CStr;
 use std::sync::LazyLock;
 
 use orchil_core_ir::Name;
@@ -96,14 +97,14 @@ impl<'a> Words<'a> {
     }
 
     /// The length and the opcode of the instruction that starts at `offset`.
-    #[inline(always)]
+    #[inline]
     fn head(&self, offset: Offset) -> Option<(u32, u32)> {
         let first = u32::from_le_bytes(*self.words.get(offset as usize)?);
         Some((first >> 16, first & 0xffff))
     }
 
     /// The instruction that starts at `offset`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn instruction(&self, offset: Offset) -> Result<Instruction<'_>> {
         let (length, opcode) = self.head(offset).ok_or_else(cut_short)?;
         let start = offset as usize;
@@ -138,7 +139,7 @@ impl<'a> Words<'a> {
         offset
     }
 
-    #[inline(always)]
+    #[inline]
     fn core_opcode(&self, opcode: u32) -> Option<Op> {
         *self.core_opcodes.get(opcode as usize)?
     }
@@ -184,19 +185,19 @@ impl<'a> Instruction<'a> {
     }
 
     /// One of the remaining operands, which stays where it is.
-    #[inline(always)]
+    #[inline]
     pub(super) fn peek(&self, index: usize) -> Option<u32> {
         self.operands.get(index).copied().map(u32::from_le_bytes)
     }
 
     /// Takes a literal word.
-    #[inline(always)]
+    #[inline]
     pub(super) fn word(&mut self) -> Result<u32> {
         self.optional_word().ok_or_else(missing_operand)
     }
 
     /// Takes a literal word, if there is one left.
-    #[inline(always)]
+    #[inline]
     pub(super) fn optional_word(&mut self) -> Option<u32> {
         self.operands
             .split_off_first()
@@ -205,13 +206,13 @@ impl<'a> Instruction<'a> {
     }
 
     /// Takes an id.
-    #[inline(always)]
+    #[inline]
     pub(super) fn id(&mut self) -> Result<Id> {
         self.word().map(Id)
     }
 
     /// Takes several ids.
-    #[inline(always)]
+    #[inline]
     pub(super) fn take_ids<const N: usize>(&mut self) -> Result<[Id; N]> {
         let (taken, rest) = self
             .operands
@@ -241,7 +242,7 @@ impl<'a> Instruction<'a> {
     }
 
     /// Takes an enumerant. `kind` names its enumeration in the error.
-    #[inline(always)]
+    #[inline]
     pub(super) fn enumerant<T>(&mut self, kind: &str, decode: fn(u32) -> Option<T>) -> Result<T> {
         let word = self.word()?;
         decode(word).ok_or_else(|| Error::unsupported(format!("the unknown {kind} {word}")))
@@ -250,17 +251,10 @@ impl<'a> Instruction<'a> {
     /// Takes a string. Bytes that are not UTF-8 become replacement characters.
     #[inline]
     pub(super) fn string(&mut self) -> Result<Cow<'a, str>> {
-        // The lowest of these bits marks the first byte of a word that is zero.
-        let zeros = |word: &Word| {
-            let word = u32::from_le_bytes(*word);
-            word.wrapping_sub(0x0101_0101) & !word & 0x8080_8080
-        };
-        let last = self.operands.iter().position(|word| zeros(word) != 0);
-        let last = last.ok_or_else(missing_operand)?;
-        let (words, rest) = self.operands.split_at(last + 1);
-        self.operands = rest;
-        let length = last * WORD_BYTES + zeros(&words[last]).trailing_zeros() as usize / 8;
-        Ok(String::from_utf8_lossy(&words.as_flattened()[..length]))
+        let text = CStr::from_bytes_until_nul(self.operands.as_flattened());
+        let text = text.map_err(|_| missing_operand())?;
+        self.operands = &self.operands[text.count_bytes() / WORD_BYTES + 1..];
+        Ok(text.to_string_lossy())
     }
 
     /// A debug name, unless it is empty. A long one is cut, since text repeats it at every use.

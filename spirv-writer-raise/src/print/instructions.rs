@@ -39,6 +39,8 @@ impl Printer<'_> {
         match op {
             Op::Var => self.local_variable(inst),
             Op::Load | Op::Store => self.load_or_store(inst),
+            Op::Dereference(_) => self.dereference(inst),
+            Op::StepAddress(stride) => self.step_address(inst, stride),
             Op::ArrayLength => self.array_length(inst),
             Op::Atomic(atomic) => self.atomic(inst, atomic),
             Op::Barrier(barrier) => self.barrier(barrier),

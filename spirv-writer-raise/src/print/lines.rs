@@ -17,7 +17,7 @@ pub(super) struct Lines {
 }
 
 impl Printer<'_> {
-    /// Makes the code that follows that of an instruction's source line.
+    /// Writes `OpLine` or `OpNoLine` if an instruction's source line differs from the current one.
     pub(super) fn locate(&mut self, inst: InstId) {
         let label = self.flow.label;
         let current = self.lines.last.filter(|&(block, _)| block == label);

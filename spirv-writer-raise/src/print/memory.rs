@@ -8,8 +8,16 @@ use super::Printer;
 impl Printer<'_> {
     pub(super) fn load_or_store(&mut self, inst: InstId) {
         let mut operands = self.operand_ids(inst);
-        if self.module.flags(inst).contains(InstFlags::VOLATILE) {
-            operands.push(MemoryAccess::VOLATILE.bits());
+        let alignment = self.alignment(self.module.operand(inst, 0));
+        let mut access = MemoryAccess::empty();
+        access.set(MemoryAccess::ALIGNED, alignment.is_some());
+        access.set(
+            MemoryAccess::VOLATILE,
+            self.module.flags(inst).contains(InstFlags::VOLATILE),
+        );
+        if !access.is_empty() {
+            operands.push(access.bits());
+            operands.extend(alignment);
         }
         match self.module.op(inst) {
             Op::Load => self.emit(inst, Spv::Load, &operands),

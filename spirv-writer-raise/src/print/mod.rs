@@ -4,6 +4,7 @@
 //! are first used, and each instruction records what it needs, so the header and the entry points,
 //! which depend on the version, are written last.
 
+mod addresses;
 mod arithmetic;
 mod builtins;
 mod composites;
@@ -64,7 +65,7 @@ struct Printer<'a> {
     module: &'a Module,
     options: &'a Options,
     requirements: Requirements,
-    /// The first reason why the output is of no use. Printing goes on, so that no caller checks.
+    /// The first error. Printing goes on after it, so that no step needs to return a `Result`.
     error: Option<TransformError>,
     /// What is being written, and so is blamed for a refusal.
     subject: Option<Culprit>,
@@ -262,10 +263,11 @@ impl<'a> Printer<'a> {
         if let Some(import) = self.glsl_import {
             out.push_string(Spv::ExtInstImport, &[import], "GLSL.std.450", &[]);
         }
-        let model = [
-            AddressingModel::Logical as Word,
-            MemoryModel::GLSL450 as Word,
-        ];
+        let addressing = match (self.requirements).has(Capability::PhysicalStorageBufferAddresses) {
+            true => AddressingModel::PhysicalStorageBuffer64,
+            false => AddressingModel::Logical,
+        };
+        let model = [addressing as Word, MemoryModel::GLSL450 as Word];
         out.push(Spv::MemoryModel, &model);
         out
     }

@@ -62,7 +62,9 @@ impl Printer<'_> {
         use Capability as C;
         let narrow = self.narrow.0[pointer.pointee];
         let (bytes, halves) = match pointer.space {
-            AddressSpace::Storage => (C::StorageBuffer8BitAccess, C::StorageBuffer16BitAccess),
+            AddressSpace::Storage | AddressSpace::Physical => {
+                (C::StorageBuffer8BitAccess, C::StorageBuffer16BitAccess)
+            }
             AddressSpace::Uniform => (
                 C::UniformAndStorageBuffer8BitAccess,
                 C::UniformAndStorageBuffer16BitAccess,

@@ -57,6 +57,7 @@ fn origin(capability: Capability) -> Origin {
         | C::StorageTexelBufferArrayNonUniformIndexing => {
             Promoted("SPV_EXT_descriptor_indexing", V1_5)
         }
+        C::PhysicalStorageBufferAddresses => Promoted("SPV_KHR_physical_storage_buffer", V1_5),
         C::DemoteToHelperInvocation => Promoted("SPV_EXT_demote_to_helper_invocation", V1_6),
 
         C::RayTracingKHR => Extension("SPV_KHR_ray_tracing", V1_4),

@@ -1,7 +1,8 @@
 //! Declares types. Several IR types can be one SPIR-V type, which must then be declared once.
 
 use orchil_core_ir::{
-    AddressSpace, Array, Extent, Major, Module, Scalar, ScalarKind, SideTable, Type, TypeId,
+    AddressSpace, Array, AttributeFlags, Extent, Major, Module, Scalar, ScalarKind, SideTable,
+    Type, TypeId,
 };
 use rustc_hash::FxHashMap;
 use spirv::{Capability, Decoration, Op as Spv, StorageClass, Word};
@@ -26,6 +27,8 @@ pub(super) struct TypeIds {
     by_shape: FxHashMap<Shape, Word>,
     /// The structs that are the content of a buffer.
     is_block: SideTable<TypeId, bool>,
+    /// Those that are coherent at some address. There is no variable to say so, so their members do.
+    is_coherent: SideTable<TypeId, bool>,
 }
 
 impl TypeIds {
@@ -36,10 +39,17 @@ impl TypeIds {
                 is_block[module.types.innermost(pointer.pointee)] = true;
             }
         }
+        let mut is_coherent = SideTable::new();
+        for pointer in module.dereferenced() {
+            let (block, flags) = (module.content_ty(pointer), module.attributes(pointer).flags);
+            is_block[block] = true;
+            is_coherent[block] |= flags.contains(AttributeFlags::COHERENT);
+        }
         Self {
             by_type: SideTable::with_len(module.types.count()),
             by_shape: FxHashMap::default(),
             is_block,
+            is_coherent,
         }
     }
 }
@@ -64,6 +74,7 @@ const STORAGE_CLASSES: &[(AddressSpace, StorageClass)] = {
         (A::IncomingCallableData, S::IncomingCallableDataKHR),
         (A::HitAttribute, S::HitAttributeKHR),
         (A::ShaderRecord, S::ShaderRecordBufferKHR),
+        (A::Physical, S::PhysicalStorageBuffer),
     ]
 };
 
@@ -91,6 +102,9 @@ impl Printer<'_> {
         let class = self.look_up(STORAGE_CLASSES, space);
         match class {
             StorageClass::StorageBuffer => self.require(Feature::StorageBufferClass),
+            StorageClass::PhysicalStorageBuffer => {
+                self.require(Capability::PhysicalStorageBufferAddresses)
+            }
             StorageClass::TaskPayloadWorkgroupEXT => self.require(Capability::MeshShadingEXT),
             StorageClass::RayPayloadKHR
             | StorageClass::IncomingRayPayloadKHR
@@ -103,7 +117,12 @@ impl Printer<'_> {
         class as Word
     }
 
-    fn strided_shape_id(&mut self, op: Spv, operands: &[Word], stride: Option<u32>) -> Word {
+    pub(super) fn strided_shape_id(
+        &mut self,
+        op: Spv,
+        operands: &[Word],
+        stride: Option<u32>,
+    ) -> Word {
         let shape = Shape {
             op,
             operands: operands.into(),
@@ -227,6 +246,9 @@ impl Printer<'_> {
             };
             if let Some(offset) = member.offset {
                 decorate(Decoration::Offset, &[offset]);
+            }
+            if self.types.is_coherent[ty] {
+                decorate(Decoration::Coherent, &[]);
             }
             let matrix = types.as_matrix(types.innermost(member.ty));
             if let Some(layout) = matrix.and_then(|matrix| matrix.layout) {

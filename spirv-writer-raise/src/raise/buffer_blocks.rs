@@ -6,6 +6,8 @@
 //!                                                       %n:u32 = array_length %1
 //! ```
 //!
+//! What lies at an address counts as a buffer too.
+//!
 //! The operand of `array_length` also becomes an access to a member, as SPIR-V asks the struct.
 
 use orchil_core_ir::{
@@ -15,7 +17,8 @@ use orchil_core_transform::Error;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     let as_buffer = |var| Some((var, module.pointer(var).filter(|p| p.space.is_buffer())?));
-    let buffers: Vec<_> = module.module_vars().filter_map(as_buffer).collect();
+    let roots = module.module_vars().chain(module.dereferenced());
+    let buffers: Vec<_> = roots.filter_map(as_buffer).collect();
     if buffers.is_empty() {
         return Ok(());
     }

@@ -14,7 +14,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     for inst in qualified {
         let var = variable(module, module.operand(inst, 0));
         let possible = match module.pointer(var).map(|pointer| pointer.space) {
-            Some(AddressSpace::Storage | AddressSpace::Handle) => {
+            Some(AddressSpace::Storage | AddressSpace::Handle | AddressSpace::Physical) => {
                 AttributeFlags::COHERENT | AttributeFlags::VOLATILE
             }
             Some(AddressSpace::Input) => AttributeFlags::VOLATILE,
@@ -35,7 +35,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     Ok(())
 }
 
-/// The variable behind a pointer or an image.
+/// The variable or `dereference` behind a pointer or an image.
 fn variable(module: &Module, mut value: ValueId) -> ValueId {
     while let Some(inst) = module.def(value)
         && matches!(

@@ -7,12 +7,15 @@ use orchil_core_ir::{FunctionId, Module};
 use orchil_interpreter::{Inputs, Outputs, Resource};
 
 use crate::lavapipe::job::Outcome;
-use crate::scene::{Entry, PUSH_CONSTANTS, Scene};
+use crate::scene::{ADDRESS_TABLE, Entry, PUSH_CONSTANTS, Scene};
 
 /// The interpreter's name for an entry of a scene.
 pub(crate) fn resource_of(entry: &Entry) -> Resource {
     if entry.slot == PUSH_CONSTANTS {
         return Resource::PushConstants;
+    }
+    if entry.slot == ADDRESS_TABLE {
+        return Resource::Addressed(entry.element);
     }
     Resource::from(entry.slot).with_element(entry.element)
 }
@@ -44,6 +47,7 @@ pub(crate) fn fill_scene(scene: &mut Scene, inputs: &Inputs) -> Result<()> {
                 scene.set_buffer(binding, element, bytes.clone())
             }
             Resource::PushConstants => scene.set_buffer(PUSH_CONSTANTS, 0, bytes.clone()),
+            Resource::Addressed(element) => scene.set_buffer(ADDRESS_TABLE, element, bytes.clone()),
             other => bail!("a scene has no place for {other}"),
         }
     }

@@ -49,6 +49,12 @@ pub(crate) fn stages() -> Result<&'static [Pipeline]> {
     Ok(STAGES.get(|| load("pipelines"))?)
 }
 
+/// The compute shaders that go through buffer addresses.
+pub(crate) fn addresses() -> Result<&'static [Pipeline]> {
+    static ADDRESSES: Once<Vec<Pipeline>> = Once::new();
+    Ok(ADDRESSES.get(|| load("addresses"))?)
+}
+
 /// Every pipeline that HLSL can express.
 pub(crate) fn translatable() -> Result<impl Iterator<Item = &'static Pipeline>> {
     let all = features()?.iter().chain(stages()?);

@@ -6,7 +6,7 @@ use orchil::{Format, Options, Shader, ShaderModel};
 use crate::binary::Binary;
 use crate::hlsl::Hlsl;
 use crate::runner::Bench;
-use crate::scene::{DRAW_PARAMETERS, PUSH_CONSTANTS, WORKGROUP_COUNT};
+use crate::scene::{ADDRESS_TABLE, DRAW_PARAMETERS, PUSH_CONSTANTS, WORKGROUP_COUNT};
 
 /// The options for HLSL that [`Hlsl`] can compile and a scene can feed.
 pub(crate) fn hlsl_options(keys: &toml::Table, model: ShaderModel) -> Result<Options> {
@@ -16,6 +16,7 @@ pub(crate) fn hlsl_options(keys: &toml::Table, model: ShaderModel) -> Result<Opt
     options.bindings.push_constants = Some(PUSH_CONSTANTS);
     options.bindings.workgroup_count = Some(WORKGROUP_COUNT);
     options.bindings.draw_parameters = Some(DRAW_PARAMETERS);
+    options.bindings.address_table = Some(ADDRESS_TABLE);
     Ok(options)
 }
 

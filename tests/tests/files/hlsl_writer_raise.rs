@@ -29,6 +29,7 @@ fn options(case: &Case, module: &mut Module) -> Options {
             "entry-name" => options.entry_name = Some(value.clone()),
             "storage-buffers-as-uav" => options.storage_buffers_as_uav = true,
             "read-only-images-as-srv" => options.read_only_images_as_srv = true,
+            "buffer-addresses-as-table" => options.buffer_addresses = hlsl::BufferAddresses::Table,
             "vertex-semantic" => {
                 let (location, name) = value.split_once(' ').expect("a location and a name");
                 let location = location.parse().expect("a location");

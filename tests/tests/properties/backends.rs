@@ -15,7 +15,7 @@ use proptest::prelude::*;
 
 use crate::check::{
     Verdict, counterpart, expected, fail, for_programs, gives, reparsed, specialization,
-    strict_runner,
+    strict_runner, with_addresses,
 };
 
 /// One entry point in core IR, as the library hands it to a text backend.
@@ -124,6 +124,7 @@ fn hlsl_behaves_alike(program: &Program, model: ShaderModel) -> Verdict {
         let mut module = lowered(program, case, Scope::All, &mut runner)?;
         let mut options = hlsl::Options::default();
         options.shader_model = model;
+        options.buffer_addresses = hlsl::BufferAddresses::Table;
         let output = hlsl::write(&mut module, &options, &mut runner).map_err(fail)?;
         rebind(&mut module, &output.report.resources);
         behaves_alike(program, case, &module, &direct3d_inputs(case))?;
@@ -134,7 +135,7 @@ fn hlsl_behaves_alike(program: &Program, model: ShaderModel) -> Verdict {
 
 #[test]
 fn raised_hlsl_keeps_the_results() {
-    for_programs(Config::default(), |program| {
+    for_programs(with_addresses(), |program| {
         hlsl_behaves_alike(program, ShaderModel::V6_8)
     });
 }
@@ -205,7 +206,7 @@ fn raised_msl_keeps_the_results() {
 
 #[test]
 fn spirv_is_written_and_read_back_with_the_same_results() {
-    for_programs(Config::default(), |program| {
+    for_programs(with_addresses(), |program| {
         let (mut raised, mut runner) = (program.module.clone(), strict_runner());
         lower(&mut raised, &mut runner).map_err(fail)?;
         let output = spirv::write(&mut raised, &spirv::Options::default(), &mut runner);

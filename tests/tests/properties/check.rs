@@ -44,6 +44,13 @@ pub(crate) fn holds<S: Strategy>(strategy: &S, property: impl Fn(S::Value) -> Ve
     }
 }
 
+/// Everything that modules can hold, for the passes and targets that take buffer addresses.
+pub(crate) fn with_addresses() -> Config {
+    let mut config = Config::default();
+    config.buffer_addresses = true;
+    config
+}
+
 pub(crate) fn for_programs(config: Config, property: impl Fn(&Program) -> Verdict) {
     holds(&programs(config), |program| property(&program));
 }

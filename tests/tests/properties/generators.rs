@@ -9,11 +9,11 @@ use orchil_validator::validate;
 use proptest::prelude::*;
 use proptest::test_runner::{self, TestError, TestRunner};
 
-use crate::check::{expected, fail, holds};
+use crate::check::{expected, fail, holds, with_addresses};
 
 #[test]
 fn generated_modules_are_valid_defined_and_free_of_races() {
-    let programs = prop_oneof![3 => programs(Config::default()), 1 => programs(Config::portable())];
+    let programs = prop_oneof![3 => programs(with_addresses()), 1 => programs(Config::portable())];
     holds(&programs, |program| {
         let program = &program;
         validate(&program.module).map_err(fail)?;
@@ -37,7 +37,7 @@ fn every_op_that_the_interpreter_runs_is_generated() {
         .filter(|&op| can_run(op))
         .collect();
     for seed in 0..20_000 {
-        let module = Program::from_seed(seed, &Config::default()).module;
+        let module = Program::from_seed(seed, &with_addresses()).module;
         missing.retain(|&opcode| !module.has(opcode));
         if missing.is_empty() {
             return;

@@ -3,12 +3,13 @@
 use orchil_core_ir::{Builtin, Module, Opcode, Scalar, Type, TypeId};
 use orchil_core_transform::specialize::{self, Scope};
 use orchil_core_transform::{self as shared, ComparisonType, Error, ExitRules, Polyfills};
-use orchil_interpreter::generate::{Config, Program, Run, programs};
+use orchil_interpreter::generate::{Program, Run, programs};
 use orchil_spirv_reader_lower::lower;
 use proptest::sample::select;
 
 use crate::check::{
     Verdict, expected, fail, for_programs, gives, holds, reparsed, specialization, strict_runner,
+    with_addresses,
 };
 
 /// A pass, with those that it needs before it.
@@ -103,14 +104,14 @@ fn preserve_results(program: &Program, passes: &[Pass]) -> Verdict {
 fn shared_passes_in_any_order_keep_the_results() {
     let passes = proptest::collection::vec(select(PASSES), 1..8);
     holds(
-        &(passes, programs(Config::default())),
+        &(passes, programs(with_addresses())),
         |(passes, program)| preserve_results(&program, &passes),
     );
 }
 
 #[test]
 fn text_parses_back_to_a_module_with_the_same_results() {
-    for_programs(Config::default(), |program| {
+    for_programs(with_addresses(), |program| {
         let (parsed, case) = (reparsed(&program.module, &[])?, &program.runs[0]);
         gives(
             program,

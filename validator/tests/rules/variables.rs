@@ -1,7 +1,8 @@
 use orchil_core_ir::AddressSpace as Space;
+use orchil_core_ir::TypeError;
 use orchil_validator::Fault;
 
-use crate::{accepts, body, rejects};
+use crate::{accepts, body, function, rejects};
 
 #[test]
 fn the_root_block_runs_no_code() {
@@ -142,5 +143,33 @@ fn a_texel_pointer_is_only_for_atomics() {
     rejects(
         &format!("{image}\n{user}"),
         Fault::PointerSpace(Space::Texel),
+    );
+}
+
+#[test]
+fn physical_memory_is_reached_only_through_addresses_and_has_a_layout() {
+    let at_address = |rest: &str| function("%f = func(%a:vec2<u32>):void", &format!("{rest}\nret"));
+    accepts(&at_address(
+        "%p:ptr<physical, array<f32, open, stride(4)>> = dereference<16> %a",
+    ));
+    rejects(
+        &at_address("%p:ptr<physical, array<f32, 2>> = dereference<16> %a"),
+        Fault::Layout("an array or matrix has no stride"),
+    );
+    rejects(
+        &at_address("%p:ptr<physical, f32> = dereference<12> %a"),
+        TypeError::Immediate("an alignment is a power of two").into(),
+    );
+    rejects(
+        &at_address("%p:ptr<storage, f32> = dereference<4> %a"),
+        TypeError::Result("a pointer into `physical` memory").into(),
+    );
+    rejects(
+        "%v:ptr<physical, f32> = var",
+        Fault::VariablePlace(Space::Physical),
+    );
+    rejects(
+        "%p:ptr<physical, f32> = dereference<4> vec2<u32>()",
+        Fault::NotForRootBlock,
     );
 }

@@ -56,7 +56,7 @@ impl<'t> Parser<'t> {
     }
 
     /// The instructions of a function's body at any depth, and its closing brace.
-    /// The module's own links lead back out of a block, so nesting needs no stack.
+    /// It leaves a block through the block's owner, so it needs neither recursion nor a stack.
     fn instructions(&mut self, body: BlockId) -> Parsed<()> {
         let (mut block, mut depth) = (body, 0);
         loop {

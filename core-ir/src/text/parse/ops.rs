@@ -67,6 +67,8 @@ impl Parser<'_> {
     fn immediate(&mut self, name: Token<'_>, opcode: Opcode) -> Parsed<Op> {
         let op = match opcode {
             Opcode::Extent => Op::Extent(ExtentKey(self.number()?)),
+            Opcode::Dereference => Op::Dereference(self.number()?),
+            Opcode::StepAddress => Op::StepAddress(self.number()?),
             Opcode::Swizzle => Op::Swizzle(self.read("one to four of `xyzw`", swizzle)?),
             Opcode::Dpdx => Op::Dpdx(self.precision()?),
             Opcode::Dpdy => Op::Dpdy(self.precision()?),

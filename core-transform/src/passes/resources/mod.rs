@@ -1,6 +1,7 @@
 //! Passes that reshape buffers, images and samplers, and the code that uses them.
 
 mod bound_resource_arrays;
+mod buffer_addresses;
 mod buffer_as_words;
 mod constant_resource_indices;
 mod derived;
@@ -12,6 +13,7 @@ mod split_buffer_accesses;
 mod split_samplers;
 
 pub use bound_resource_arrays::bound_resource_arrays;
+pub use buffer_addresses::refuse_buffer_addresses;
 pub use buffer_as_words::{WordArray, buffer_as_words};
 pub use constant_resource_indices::constant_resource_indices;
 pub use derived::Derived;

@@ -32,6 +32,7 @@ pub fn split_buffer_accesses(
         .functions()
         .flat_map(|function| module.params(function));
     let roots = module.module_vars().chain(params.copied());
+    let roots = roots.chain(module.dereferenced());
     let roots = roots.filter(|&root| module.pointer(root).is_some_and(is_laid_out));
     let roots: SmallVec<[ValueId; 16]> = roots.collect();
     split_accesses_of(module, &roots, should_split)

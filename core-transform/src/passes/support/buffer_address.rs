@@ -17,7 +17,7 @@ pub struct ScaledIndex {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct BufferAddress {
-    /// The variable or parameter that the pointer starts from.
+    /// The variable, parameter or `dereference` that the pointer starts from.
     pub root: ValueId,
     /// Which buffer, if the root is an array of buffers.
     pub descriptor: SmallVec<[ValueId; 2]>,
@@ -101,6 +101,13 @@ impl BufferAddress {
     /// Whether every scaled index moves in multiples of `bytes`.
     pub fn moves_by(&self, bytes: u32) -> bool {
         self.scaled.iter().all(|term| term.stride % bytes == 0)
+    }
+
+    /// The highest power of two, up to `most`, that divides the offset whatever the indices are.
+    pub fn alignment(&self, most: u32) -> u32 {
+        let strides = self.scaled.iter().map(|term| term.stride);
+        let bits = strides.fold(most | self.offset, |bits, stride| bits | stride);
+        bits & bits.wrapping_neg()
     }
 
     /// Builds a pointer to the whole buffer.

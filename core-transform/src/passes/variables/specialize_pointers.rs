@@ -35,6 +35,7 @@ enum Step {
     /// This op on the last few values.
     Apply {
         op: Op,
+        ty: TypeId,
         operands: usize,
         flags: InstFlags,
     },
@@ -198,6 +199,7 @@ fn application(module: &Module, inst: InstId) -> Result<Step, Error> {
     }
     Ok(Step::Apply {
         op,
+        ty: module.result_ty(inst),
         operands: module.operands(inst).len(),
         flags: module.flags(inst),
     })
@@ -219,12 +221,13 @@ fn copy(module: &mut Module, original: FunctionId, steps: &[Step]) -> FunctionId
             }
             Step::Apply {
                 op,
+                ty,
                 operands,
                 flags,
             } => {
                 b.flags = flags;
                 let operands = stack.split_off(stack.len() - operands);
-                b.op(op, &operands)
+                b.typed(op, ty, &operands)
             }
         };
         stack.push(value);

@@ -1,5 +1,5 @@
-// Raw addresses have no counterpart in HLSL, and are refused by name.
-//! refused = "PhysicalStorageBuffer"
+// HLSL has no addresses. Unless their emulation is asked for, they are refused by name.
+//! refused = "--buffer-addresses table"
 #version 460
 #extension GL_EXT_buffer_reference : require
 

@@ -16,6 +16,7 @@ pub(crate) struct Job {
     /// The bindings of set 0, numbered from 0. No other set is used.
     pub(crate) descriptors: Vec<Descriptor>,
     pub(crate) push_constants: ByteBuf,
+    pub(crate) relocations: Relocations,
     pub(crate) work: Work,
     pub(crate) subgroup_size: SubgroupSize,
 }
@@ -168,4 +169,20 @@ pub(crate) struct Outcome {
     pub(crate) targets: Vec<ByteBuf>,
     /// A word of depth and a word of stencil for each sample; empty unless the job draws.
     pub(crate) depth_stencil: ByteBuf,
+}
+
+/// The addresses in a job's buffers. In the job and in its outcome, each is an index into `table`
+/// in its high word and an offset in its low word, or zero for null.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Relocations {
+    /// Indices into [`Job::resources`].
+    pub(crate) table: Vec<usize>,
+    pub(crate) stored: Vec<StoredAddress>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct StoredAddress {
+    /// The index of its buffer in [`Job::resources`].
+    pub(crate) resource: usize,
+    pub(crate) offset: usize,
 }

@@ -43,7 +43,7 @@ const VOLUME_DEPTH: u32 = 8;
 /// Mapped memory.
 pub(super) struct Mapping {
     start: *mut u8,
-    length: usize,
+    pub(super) length: usize,
 }
 
 impl Mapping {
@@ -53,7 +53,7 @@ impl Mapping {
         ByteBuf::from(unsafe { std::slice::from_raw_parts(self.start, self.length) })
     }
 
-    fn fill(&self, pattern: &[u8]) {
+    pub(super) fn fill(&self, pattern: &[u8]) {
         // SAFETY: the range is mapped, and this is the only reference to it.
         let memory = unsafe { std::slice::from_raw_parts_mut(self.start, self.length) };
         for part in memory.chunks_mut(pattern.len()) {
@@ -65,7 +65,7 @@ impl Mapping {
 pub(super) struct Buffer {
     pub(super) handle: vk::Buffer,
     pub(super) address: vk::DeviceAddress,
-    mapping: Mapping,
+    pub(super) mapping: Mapping,
 }
 
 pub(super) struct Image {

@@ -19,6 +19,7 @@ mod draw;
 pub(crate) mod job;
 mod memory;
 mod rays;
+mod relocations;
 
 use std::ffi::CString;
 use std::io::Cursor;
@@ -38,6 +39,7 @@ impl Device {
         let resources: Vec<_> = (job.resources.iter())
             .map(|resource| self.resource(resource))
             .collect::<Result<_>>()?;
+        job.relocations.apply(&resources);
         let program = Program {
             modules: (job.shaders.iter())
                 .map(|shader| self.shader_module(shader))
@@ -50,6 +52,7 @@ impl Device {
             Work::Draw(draw) => outcome = self.draw(&program, draw)?,
             Work::TraceRays => self.trace_rays(&program)?,
         }
+        job.relocations.undo(&resources);
         outcome.resources = resources.iter().map(Allocated::read).collect();
         Ok(outcome)
     }

@@ -28,7 +28,7 @@ const REFUSED: &[(&str, &str)] = &[
     ("atomics_64_bit", "64-bit atomic"),
     ("atomics_64_bit_shared", "64-bit atomic"),
     ("barycentrics", "per-vertex fragment input"),
-    ("buffer_addresses", "physical buffer addresses"),
+    ("buffer_addresses", "buffer device address"),
     ("buffers_64_bit", "64-bit float"),
     ("cull_distances", "cull_distance"),
     ("double_functions", "64-bit float"),

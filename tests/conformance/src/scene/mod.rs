@@ -4,6 +4,7 @@
 //! samplers from images, and reads push constants from a buffer. So each variable of each module gets
 //! a descriptor of its own, and finds its memory by the set and binding that it came with.
 
+mod addresses;
 mod compare;
 mod data;
 mod reflect;
@@ -13,12 +14,13 @@ use orchil::Binding;
 use serde_bytes::ByteBuf;
 use spirv::Decoration;
 
+pub(crate) use self::addresses::ADDRESS_TABLE;
 use self::compare::Precision;
 use crate::binary::{Binary, bytes_of};
 use crate::catalog::Settings;
 use crate::lavapipe::job::{
-    Descriptor, Draw, Geometry, Job, Outcome, Resource, ResourceKind, Shader, SubgroupSize,
-    Topology, Vertices, Work,
+    Descriptor, Draw, Geometry, Job, Outcome, Relocations, Resource, ResourceKind, Shader,
+    StoredAddress, SubgroupSize, Topology, Vertices, Work,
 };
 use crate::stage::Stage;
 
@@ -38,7 +40,7 @@ const NEAR: Binding = Binding::new(0, 3);
 
 const PUSH_CONSTANT_BYTES: usize = 256;
 
-/// Whose rules the vertex and instance indices follow.
+/// Whose rules the vertex and instance indices and the buffer addresses follow.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Api {
     Vulkan,
@@ -56,6 +58,8 @@ pub(crate) struct Entry {
 pub(crate) struct Scene {
     pub(crate) entries: Vec<Entry>,
     pub(crate) subgroup_size: SubgroupSize,
+    /// Where its buffers hold addresses.
+    pub(crate) addresses: Vec<StoredAddress>,
     settings: Settings,
     work: Work,
 }
@@ -71,6 +75,7 @@ impl Scene {
                 _ => SubgroupSize::Eight,
             },
             entries: Vec::new(),
+            addresses: Vec::new(),
             settings: settings.clone(),
             work,
         };
@@ -79,6 +84,9 @@ impl Scene {
         scene.set_buffer(PUSH_CONSTANTS, 0, data::floats(0));
         scene.set_buffer(WORKGROUP_COUNT, 0, bytes_of([x, y, z, 0]));
         scene.set_buffer(DRAW_PARAMETERS, 0, bytes_of(bases));
+        if settings.options.contains_key("buffer-addresses") {
+            scene.add_linked_list();
+        }
         for original in originals {
             for variable in reflect::variables(original)? {
                 for element in 0..variable.count {
@@ -147,6 +155,10 @@ impl Scene {
                 .collect(),
             descriptors: Vec::new(),
             push_constants: ByteBuf::from(self.push_constants()),
+            relocations: match api {
+                Api::Vulkan => self.relocations(),
+                Api::Direct3D => Relocations::default(),
+            },
             work: self.work.clone(),
             subgroup_size: self.subgroup_size,
         };

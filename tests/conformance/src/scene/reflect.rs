@@ -12,7 +12,7 @@ use crate::lavapipe::job::{
 };
 
 /// How many elements an unbounded array of descriptors gets.
-const UNBOUNDED_COUNT: u32 = 4;
+pub(super) const UNBOUNDED_COUNT: u32 = 4;
 
 /// `OpTypeImage`'s value for an image that is used without a sampler.
 const STORAGE: u32 = 2;

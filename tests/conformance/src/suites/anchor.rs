@@ -33,7 +33,7 @@ pub(super) fn cases(_: &Arguments) -> Result<Vec<Case>> {
         .collect())
 }
 
-fn check(pipeline: &Pipeline, bench: &Bench) -> Result<()> {
+pub(super) fn check(pipeline: &Pipeline, bench: &Bench) -> Result<()> {
     let Reference { scene, outcome, .. } = pipeline.reference(bench)?;
     let module = orchil_spirv_reader_lower::read(&pipeline.inputs(bench)?[0].bytes())?;
     bench.save("module.ir", module.to_string())?;

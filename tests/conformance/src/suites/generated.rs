@@ -2,7 +2,7 @@
 //! in the interpreter.
 
 use anyhow::{Context, Result};
-use orchil::{Format, Options};
+use orchil::{BufferAddresses, Format, Options};
 use orchil_core_ir::{Module, TypeId};
 use orchil_interpreter::generate::{Config, Program};
 use orchil_interpreter::{Inputs, Outputs};
@@ -12,19 +12,23 @@ use crate::binary::Binary;
 use crate::catalog::Settings;
 use crate::hlsl::{Hlsl, NEWEST_MODEL};
 use crate::interpreted::{fill_scene, interpret, resource_of};
-use crate::lavapipe::job::SubgroupSize;
+use crate::lavapipe::job::{StoredAddress, SubgroupSize};
 use crate::runner::{Bench, Case};
 use crate::scene::{Api, Scene};
 use crate::stage::Stage;
 use crate::translate;
 
 pub(super) fn cases(arguments: &Arguments) -> Result<Vec<Case>> {
-    let case = |seed| Case::new(format!("seed-{seed}"), move |bench| check(seed, bench));
+    let case = |seed| {
+        Case::new(format!("seed-{seed}"), move |bench| {
+            check(seed, &config(), bench)
+        })
+    };
     Ok(arguments.seeds().map(case).collect())
 }
 
 /// One compute shader, with all that lavapipe and the interpreter define alike.
-fn config() -> Config {
+pub(super) fn config() -> Config {
     let mut config = Config::portable();
     config.scalars = Config::default().scalars;
     config.all_buffer_kinds = true;
@@ -36,14 +40,15 @@ fn config() -> Config {
     config
 }
 
-fn check(seed: u64, bench: &Bench) -> Result<()> {
-    let program = Program::from_seed(seed, &config());
+pub(super) fn check(seed: u64, config: &Config, bench: &Bench) -> Result<()> {
+    let program = Program::from_seed(seed, config);
     let run = &program.runs[0];
     let text = program.module.to_string();
     bench.save("module.ir", &text)?;
     let expected = interpret(&program.module, run.entry, &run.inputs)?;
 
     let mut options = translate::hlsl_options(&toml::Table::new(), NEWEST_MODEL)?;
+    options.hlsl.buffer_addresses = BufferAddresses::Table;
     set_constants(&mut options, &program.module, &run.inputs)?;
     let hlsl = orchil::compile(text.as_bytes(), &options).context("Orchil refuses it as HLSL")?;
     options.format = Format::Spirv;
@@ -67,9 +72,21 @@ fn check(seed: u64, bench: &Bench) -> Result<()> {
     };
     let mut scene = Scene::new(std::slice::from_ref(&spirv), &settings)?;
     scene.subgroup_size = SubgroupSize::Four;
+    if config.buffer_addresses {
+        scene.add_address_table();
+    }
     fill_scene(&mut scene, &run.inputs)?;
-    let agrees = |binary| compare(bench, &program, &scene, binary, &expected);
-    agrees(spirv).context("the SPIR-V")?;
+    for address in &program.addresses {
+        let mut resources = scene.entries.iter().map(resource_of);
+        let resource = resources.position(|it| it == address.resource);
+        scene.addresses.push(StoredAddress {
+            resource: resource.context("an address is in no buffer")?,
+            offset: address.offset.try_into()?,
+        });
+    }
+    let agrees = |binary, api| compare(bench, &program, &scene, binary, api, &expected);
+    agrees(spirv, Api::Vulkan).context("the SPIR-V")?;
+    let agrees = |binary| agrees(binary, Api::Direct3D);
     hlsl.dxil(bench)?;
     hlsl.spirv(bench).and_then(agrees).with_context(|| {
         match hlsl.spirv_with(bench, &["-O0"]).and_then(agrees) {
@@ -105,9 +122,10 @@ fn compare(
     program: &Program,
     scene: &Scene,
     binary: Binary,
+    api: Api,
     expected: &Outputs,
 ) -> Result<()> {
-    let outcome = bench.tools.run_job(&scene.job(&[binary], Api::Vulkan)?)?;
+    let outcome = bench.tools.run_job(&scene.job(&[binary], api)?)?;
     for (entry, actual) in scene.entries.iter().zip(&outcome.resources) {
         let resource = resource_of(entry);
         if let Some(expected) = expected.buffers.get(&resource) {

@@ -1,5 +1,6 @@
 //! The list of suites.
 
+mod addresses;
 mod anchor;
 mod generated;
 mod link;
@@ -48,6 +49,10 @@ pub(crate) const SUITES: &[Suite] = &[
     Suite {
         name: "generated",
         cases: generated::cases,
+    },
+    Suite {
+        name: "addresses",
+        cases: addresses::cases,
     },
     Suite {
         name: "metal",

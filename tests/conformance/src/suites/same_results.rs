@@ -22,7 +22,7 @@ pub(super) fn pipelines(_: &Arguments) -> Result<Vec<Case>> {
     Ok(pipeline::stages()?.iter().flat_map(cases).collect())
 }
 
-fn cases(pipeline: &'static Pipeline) -> Vec<Case> {
+pub(super) fn cases(pipeline: &'static Pipeline) -> Vec<Case> {
     let name = &pipeline.sources.name;
     if let Some(feature) = &pipeline.sources.settings.refused {
         return vec![Case::new(format!("{name}/refused"), move |bench| {

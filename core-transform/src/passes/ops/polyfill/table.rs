@@ -95,7 +95,7 @@ pub(super) struct Rows {
 
 /// Indexed by opcode.
 pub(super) static BY_OPCODE: LazyLock<Vec<Rows>> = LazyLock::new(|| {
-    let mut index = vec![Rows::default(); Opcode::Dialect as usize + 1];
+    let mut index = vec![Rows::default(); Opcode::COUNT];
     for row in GROUPS.iter().copied().flatten() {
         let entry = &mut index[row.opcode as usize];
         entry.flags |= row.flags;

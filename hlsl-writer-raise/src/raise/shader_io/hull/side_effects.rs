@@ -22,7 +22,12 @@ pub(super) fn guard(module: &mut Module, phases: &[FunctionId]) -> Result<Option
         for inst in module.walk(module[function].body()) {
             let is_in_buffer = || {
                 let pointer = module.pointer(module.operand(inst, 0));
-                pointer.is_some_and(|pointer| pointer.space == AddressSpace::Storage)
+                pointer.is_some_and(|pointer| {
+                    matches!(
+                        pointer.space,
+                        AddressSpace::Storage | AddressSpace::Physical
+                    )
+                })
             };
             match module.op(inst) {
                 Op::Atomic(atomic) if atomic.op == AtomicOp::Load => reads.push(inst),
@@ -92,7 +97,7 @@ fn only_feed_memory(module: &Module, mut pending: Vec<ValueId>) -> bool {
                 Op::Store => {
                     let target = module.root_of(module.operand(inst, 0));
                     match module.space(target) {
-                        Some(AddressSpace::Storage) => {}
+                        Some(AddressSpace::Storage | AddressSpace::Physical) => {}
                         Some(AddressSpace::Function) if module.def(target).is_some() => {
                             pending.push(target)
                         }
@@ -113,9 +118,13 @@ fn only_feed_memory(module: &Module, mut pending: Vec<ValueId>) -> bool {
     true
 }
 
-/// The variable that an instruction reads or writes, unless it comes through a parameter.
+/// The variable that an instruction reads or writes, unless it comes through a parameter or an
+/// address.
 fn resource(module: &Module, inst: InstId) -> Option<ValueId> {
     let mut value = module.root_of(module.operand(inst, 0));
+    if module.space(value) == Some(AddressSpace::Physical) {
+        return None;
+    }
     while !module.is_module_scope(value) {
         value = module.root_of(*module.operands(module.def(value)?).first()?);
     }
