@@ -84,7 +84,8 @@ impl From<Placement> for Resource {
     }
 }
 
-/// An input or output as the host finds it. Two at one place are the two sources of a blend.
+/// An input or output as the host finds it. Two at one place are the two sources of a blend, in
+/// the order of their indices.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Varying {

@@ -5,7 +5,7 @@
 use std::fmt;
 
 use bitflags::bitflags;
-use orchil_core_type::named_enum;
+use orchil_core_type::{Name, named_enum};
 
 use crate::{Builtin, DialectAttribute};
 
@@ -88,6 +88,8 @@ bitflags! {
         const RELAXED = 1 << 7;
         /// A struct input or output is an interface block.
         const BLOCK = 1 << 8;
+        /// The source declares that a buffer is never read. Only reflection heeds it.
+        const WRITE_ONLY = 1 << 9;
     }
 }
 
@@ -128,6 +130,8 @@ pub struct Attributes {
     pub input_attachment: Option<u32>,
     /// The id of a specialization constant.
     pub spec_id: Option<u32>,
+    /// The semantic that the source gives an input or output. Only reflection heeds it.
+    pub semantic: Option<Name>,
     /// The attributes without a value.
     pub flags: AttributeFlags,
     /// Attributes that dialects declare.
@@ -151,6 +155,7 @@ impl Attributes {
         supplied: None,
         input_attachment: None,
         spec_id: None,
+        semantic: None,
         flags: AttributeFlags::empty(),
         dialect: Vec::new(),
         members: Vec::new(),

@@ -50,10 +50,15 @@ impl Entry {
         })
     }
 
+    /// Those that have the name and the stage that the options ask for.
+    pub(crate) fn asked_for(module: &Module, options: &Options) -> impl Iterator<Item = Self> {
+        Self::all(module)
+            .filter(|entry| options.asks_for(&module[entry.function].name, entry.stage))
+    }
+
     /// The one that the options ask for.
     pub(crate) fn pick(module: &Module, options: &Options) -> Result<Self, Error> {
-        let fits = |entry: &Self| options.asks_for(&module[entry.function].name, entry.stage);
-        let mut fitting = Self::all(module).filter(fits);
+        let mut fitting = Self::asked_for(module, options);
         match (fitting.next(), fitting.next()) {
             (Some(only), None) => Ok(only),
             (None, _) => Err(Error::NoEntryPoint {

@@ -19,21 +19,28 @@
 //! # Ok::<(), orchil::Error>(())
 //! ```
 //!
-//! [`Options`] holds every choice. A [`Shader`] is read once, to list its entry points or to link it
+//! [`Options`] holds every choice. A [`Shader`] is read once, to [inspect](Shader::inspect) it or to link it
 //! with other stages. [`reflection`] says what to bind where. A [`Workspace`] translates many shaders
 //! faster, and its errors say where in the shader they are.
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `cli` (default) | The `orchil` command, and both features below |
+//! | `cli` (default) | The `orchil` command, `Command` for commands of your own, and all features below |
+//! | `batch` | The `batch` module, which translates files and folders on several threads; and `json` |
 //! | `json` | Reflection as JSON |
 //! | `toml` | Options from the text of an options file |
 
 mod backends;
+#[cfg(feature = "batch")]
+pub mod batch;
+#[cfg(feature = "cli")]
+mod command;
 mod diagnostic;
 mod entry_point;
 mod error;
 mod error_kind;
+#[cfg(feature = "batch")]
+mod files;
 mod link;
 mod options;
 mod pipeline;
@@ -45,6 +52,8 @@ mod warning;
 mod workspace;
 
 pub use backends::{Format, HlslOptions, MslOptions, SETTINGS, SpirvOptions};
+#[cfg(feature = "cli")]
+pub use command::Command;
 pub use diagnostic::Diagnostic;
 pub use entry_point::EntryPoint;
 pub use error::Error;
@@ -63,8 +72,8 @@ pub use orchil_core_backend::{self as backend, Backend};
 
 // The types of the lower crates that options, errors and runners hold.
 pub use orchil_core_ir::{
-    Binding, ParseError as IrTextError, ParseErrorKind as IrTextErrorKind, Place, Primitive,
-    SourceLine, Spacing, Stage, Winding,
+    Binding, DepthMode, DerivativeGroup, Interlock, ParseError as IrTextError,
+    ParseErrorKind as IrTextErrorKind, Place, Primitive, SourceLine, Spacing, Stage, Winding,
 };
 pub use orchil_core_transform::bindings::{
     BindingError, ClassSpace as BindingSpace, Kind as BindingKind, Mapping as BindingMapping,

@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 
 use orchil_core_backend::Request;
-use orchil_core_ir::{Module, Op, ValueId};
+use orchil_core_ir::{Binding, Module, Op, ValueId};
 use orchil_core_transform::bindings::{Declaration, Origin, Reservation};
 use orchil_core_transform::specialize::{self, Scope};
-use orchil_core_transform::{Runner, infer_read_only, single_entry_point};
+use orchil_core_transform::{Runner, StorageAccess, single_entry_point, storage_access};
 
 use crate::entry_point::Entry;
 use crate::reflection::{Draft, Reflection};
 use crate::rename::Renamed;
 use crate::shader::Parsed;
-use crate::{ConstantValue, Diagnostic, Error, Options, Warning, link, warning};
+use crate::{ConstantValue, Diagnostic, Error, Options, TransformError, Warning, link, warning};
 
 /// The result of a translation.
 #[derive(Clone, Debug)]
@@ -46,7 +46,11 @@ pub(crate) fn translate(
     let backend = options.chosen_backend()?;
     let module = &shader.module;
     let mut warnings = unknown_constants(module, options);
-    let mut draft = options.reflect.then(|| Draft::new(module, entry, options));
+    let mut draft = None;
+    if options.reflect {
+        runner.validate_input(module)?;
+        draft = Some(Draft::new(module, entry, options));
+    }
     let (entry, mut declared) = prepare(shader, entry, options, runner)?;
     let module = &mut shader.module;
     if let Some(draft) = &mut draft {
@@ -98,9 +102,7 @@ pub(crate) fn prepare(
         of_all_entries = backend.declarations(&shader.module);
     }
     let entry = lower(shader, entry, &options.constants, backend.scope(), runner)?;
-    if options.infer_read_only {
-        runner.run(&mut shader.module, "infer_read_only", infer_read_only)?;
-    }
+    declare_storage(&mut shader.module, options, runner)?;
     let mut declared = backend.declarations(&shader.module);
     if options.declared_slots {
         (declared.iter_mut()).for_each(|one| one.reservation = Reservation::Held);
@@ -111,6 +113,25 @@ pub(crate) fn prepare(
     }
     Declaration::sort(&mut declared);
     Ok((entry, declared))
+}
+
+fn declare_storage(
+    module: &mut Module,
+    options: &Options,
+    runner: &mut Runner<'_>,
+) -> Result<(), TransformError> {
+    let (read_only, writable) = (&options.read_only_sets, &options.writable_sets);
+    if !options.infer_read_only && read_only.is_empty() && writable.is_empty() {
+        return Ok(());
+    }
+    let wanted = |Binding { set, .. }| match writable.contains(&set) {
+        true => Some(StorageAccess::Writable),
+        false => (options.infer_read_only || read_only.contains(&set))
+            .then_some(StorageAccess::ReadOnlyIfUnwritten),
+    };
+    runner.run(module, "storage_access", |module| {
+        storage_access(module, wanted)
+    })
 }
 
 /// Leaves core IR that holds only what one entry point reaches, and gives that entry point.
@@ -124,15 +145,25 @@ pub(crate) fn lower(
     runner.run(module, "single_entry_point", |module| {
         single_entry_point(module, entry.function)
     })?;
-    let mut constants = specialize::Options::new(constants.to_vec(), scope);
-    constants.ignore_unknown = true;
-    runner.run(module, "specialize", |module| {
-        specialize::run(module, &constants)
-    })?;
+    specialize(module, constants, scope, runner)?;
     lower(module, runner)?;
     // Lowering may have handed the entry point over to a wrapper.
     let function = module.entry_points().next().unwrap_or(entry.function);
     Ok(Entry { function, ..entry })
+}
+
+/// Fixes the constants in `scope`, and those that have values. A value may be for another shader.
+pub(crate) fn specialize(
+    module: &mut Module,
+    values: &[ConstantValue],
+    scope: Scope,
+    runner: &mut Runner<'_>,
+) -> Result<(), TransformError> {
+    let mut options = specialize::Options::new(values.to_vec(), scope);
+    options.ignore_unknown = true;
+    runner.run(module, "specialize", |module| {
+        specialize::run(module, &options)
+    })
 }
 
 /// The specialization constants of a module.

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use bitflags::Flags;
 
+use super::labels::quote;
 use super::print_type::extent;
 use crate::{Attributes, DialectValue, EntryPoint, Op};
 
@@ -43,6 +44,7 @@ pub(super) fn attributes(given: &Attributes) -> String {
         valued("supplied", given.supplied),
         valued("input_attachment", given.input_attachment),
         valued("spec_id", given.spec_id),
+        valued("semantic", given.semantic.as_deref().map(quote)),
     ];
     let words: Vec<String> = (words.into_iter().flatten())
         .chain(flag_words(given.flags).map(bare))

@@ -43,6 +43,10 @@ pub struct Varying {
     pub flags: AttributeFlags,
     /// The vertex stream of a geometry output.
     pub stream: u32,
+    /// Which input of dual-source blending it feeds, if the shader says so.
+    pub blend_source: Option<u32>,
+    /// The semantic that the source gives it.
+    pub semantic: Option<Name>,
 }
 
 impl Varying {
@@ -78,6 +82,8 @@ impl Varying {
                 sampling: attributes.sampling,
                 flags: attributes.flags & (AttributeFlags::PATCH | AttributeFlags::PER_PRIMITIVE),
                 stream: attributes.stream.unwrap_or(0),
+                blend_source: attributes.blend_source,
+                semantic: attributes.semantic.clone(),
             });
             width -= own;
             location = location.saturating_add(1);

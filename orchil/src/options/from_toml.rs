@@ -124,7 +124,7 @@ fn apply_table<'a, 't>(
     level: Level,
 ) -> Result<Vec<(&'a Key<'t>, &'a DeTable<'t>)>, Mistake> {
     let (mut stage_tables, mut format_tables) = (Vec::new(), Vec::new());
-    for (key, value) in table {
+    for (key, value) in in_file_order(table) {
         match (value.get_ref(), stage(key.get_ref())) {
             (DeValue::Table(inner), Ok(stage)) => stage_tables.push((stage, inner)),
             (DeValue::Table(inner), _) if level == Level::Top => format_tables.push((key, inner)),
@@ -138,11 +138,17 @@ fn apply_table<'a, 't>(
         }
     }
     for (stage, inner) in stage_tables {
-        for (key, value) in inner {
+        for (key, value) in in_file_order(inner) {
             apply(options, Some(stage), key, value)?;
         }
     }
     Ok(format_tables)
+}
+
+fn in_file_order<'a, 't>(table: &'a DeTable<'t>) -> Vec<(&'a Key<'t>, &'a Value<'t>)> {
+    let mut entries: Vec<_> = table.iter().collect();
+    entries.sort_by_key(|(key, _)| key.span().start);
+    entries
 }
 
 fn syntax_mistake(text: &str, error: &toml::de::Error) -> Mistake {

@@ -12,6 +12,7 @@ pub(crate) use settings::SettingList;
 pub use settings::{Setting, SettingError, SettingKind};
 pub(crate) use shared::SHARED_SETTINGS;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use self::per_stage::StageSetting;
@@ -53,6 +54,10 @@ pub struct Options {
     pub share_slots: bool,
     /// Storage buffers and images that the shader never writes count as read-only.
     pub infer_read_only: bool,
+    /// The same, only in these descriptor sets.
+    pub read_only_sets: BTreeSet<u32>,
+    /// Storage buffers and images in these sets count as writable, whatever the shader declares.
+    pub writable_sets: BTreeSet<u32>,
     /// New names for resources. Of two for one resource, the later counts.
     pub renames: Vec<Rename>,
     /// New names for the blocks of buffers, in a format whose host looks blocks up by name.

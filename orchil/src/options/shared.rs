@@ -16,7 +16,7 @@ const PLACE: &str = "SET,BINDING";
 
 pub(crate) const SHARED_SETTINGS: &[Setting<Options>] = settings! { |o, text|
     "Translation" {
-        /// The output's language, unless its extension tells
+        /// The output's language, unless its extension tells. A batch takes several, as in hlsl,msl
         "format": Value("FORMAT") => o.set_format(text)?;
         /// Pick the entry point by name
         "entry": Value("NAME") => o.entry = Some(text.to_owned());
@@ -51,6 +51,10 @@ pub(crate) const SHARED_SETTINGS: &[Setting<Options>] = settings! { |o, text|
         "share-slots": Switch => o.share_slots = switch(text)?;
         /// Treat storage buffers and images that are never written as read-only
         "infer-read-only": Switch => o.infer_read_only = switch(text)?;
+        /// The same, only in these sets
+        "read-only-sets": Value("N,N,...") => o.read_only_sets = numbers(text)?;
+        /// Treat storage buffers and images in these sets as writable
+        "writable-sets": Value("N,N,...") => o.writable_sets = numbers(text)?;
         /// Rename a resource, which is picked by its name or as SET,BINDING
         "rename": List("RESOURCE=NAME") => o.renames.push(named(text)?);
         /// Rename the block of a buffer, in GLSL
@@ -106,8 +110,8 @@ fn for_stage(options: &mut Options, text: &str) -> Parsed<()> {
 
 fn files(text: &str) -> Parsed<Vec<PathBuf>> {
     let names: Vec<&str> = text.split(',').map(str::trim).collect();
-    match names.len() < 2 || names.contains(&"") {
-        true => Err(r#"name two files or more; in a file, write [["a.spv", "b.spv"]]"#.to_owned()),
+    match names.contains(&"") {
+        true => Err("a file's name is empty".to_owned()),
         false => Ok(names.into_iter().map(PathBuf::from).collect()),
     }
 }

@@ -1,11 +1,12 @@
 //! Specialization constants, and the workgroup size that they may decide.
 
 use orchil_core_ir::eval::Lanes;
-use orchil_core_ir::{Extent, Module, Scalar, ValueId};
-use orchil_core_transform::specialize::{self, Literal};
+use orchil_core_ir::{Extent, Module, Op, Scalar, SideTable, ValueId};
+use orchil_core_transform::specialize::Literal;
 
 use super::Constant;
-use crate::{Error, Options};
+use crate::Options;
+use crate::entry_point::Entry;
 
 /// A constant of the input, with the value that it takes if it is fixed.
 pub(super) struct Pending {
@@ -13,8 +14,9 @@ pub(super) struct Pending {
     constant: Constant,
 }
 
-/// The constants of a module as it has been read.
-pub(super) fn declared(module: &Module, options: &Options) -> Vec<Pending> {
+/// The constants of a valid module as it has been read, of which `entries` are described.
+pub(super) fn declared(module: &Module, options: &Options, entries: &[Entry]) -> Vec<Pending> {
+    let sizes_workgroup = behind_workgroup_sizes(module, entries);
     let describe = |variable| {
         let default = *module.operands(module.def(variable)?).first()?;
         let default = module.constant_value(default)?.lanes()?;
@@ -27,6 +29,7 @@ pub(super) fn declared(module: &Module, options: &Options) -> Vec<Pending> {
             ty: module.type_text(module.ty(variable)),
             value: Some(given.unwrap_or_else(|| text(default))),
             default: text(default),
+            sizes_workgroup: sizes_workgroup[variable],
         };
         Some(Pending { variable, constant })
     };
@@ -68,20 +71,34 @@ fn text(value: Lanes) -> String {
     }
 }
 
-/// The workgroup size of a module's one entry point, with open constants at their defaults.
-pub(super) fn workgroup_size(module: &Module) -> Result<Option<[u32; 3]>, Error> {
-    let stated = |module: &Module| {
-        let entry = module[module.entry_points().next()?].entry_point.as_ref();
-        entry?.modes.workgroup_size
+/// The value that gives each axis of the workgroup its size, unless that is fixed.
+fn workgroup_axes(module: &Module, entry: Entry) -> [Option<ValueId>; 3] {
+    let value = |axis| {
+        let Extent::Specialized(key) = axis else {
+            return None;
+        };
+        let mut root = module.insts(module.root());
+        let extent = root.find(|&inst| module.op(inst) == Op::Extent(key))?;
+        Some(module.operand(extent, 0))
     };
-    let mut size = stated(module);
-    if size.iter().flatten().any(|axis| axis.fixed().is_none()) {
-        let mut fixed = module.clone();
-        specialize::run(&mut fixed, &specialize::Options::default())?;
-        size = stated(&fixed);
+    let stated = module[entry.function].entry_point.as_ref();
+    (stated.and_then(|it| it.modes.workgroup_size)).map_or([None; 3], |axes| axes.map(value))
+}
+
+/// The id of the constant that each axis of the workgroup is, in a module as it has been read.
+pub(super) fn workgroup_size_ids(module: &Module, entry: Entry) -> [Option<u32>; 3] {
+    workgroup_axes(module, entry).map(|value| module.attributes(value?).spec_id)
+}
+
+/// Marks the values that a workgroup size is computed from.
+fn behind_workgroup_sizes(module: &Module, entries: &[Entry]) -> SideTable<ValueId, bool> {
+    let axes = entries.iter().flat_map(|&it| workgroup_axes(module, it));
+    let mut pending: Vec<ValueId> = axes.flatten().collect();
+    let mut marked = SideTable::<ValueId, bool>::new();
+    while let Some(value) = pending.pop() {
+        if !std::mem::replace(&mut marked[value], true) {
+            pending.extend(module.def(value).map_or(&[][..], |it| module.operands(it)));
+        }
     }
-    Ok(size.and_then(|axes| {
-        let [x, y, z] = axes.map(Extent::fixed);
-        Some([x?, y?, z?])
-    }))
+    marked
 }

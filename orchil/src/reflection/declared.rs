@@ -1,9 +1,10 @@
 //! Describes the resource variables of a module.
 
 use orchil_core_ir::{
-    AddressSpace, Dimension, Image, ImageUsage, Module, Name, Pointer, SamplerKind, Supplied, Type,
-    Types, ValueId,
+    AddressSpace, AttributeFlags, Dimension, Image, ImageUsage, Module, Name, Pointer, SamplerKind,
+    Supplied, Type, Types, ValueId,
 };
+use orchil_core_transform::ResourceUse;
 use orchil_core_transform::bindings::{self, Origin, Placement, SlotClass};
 
 use super::structs::StructTable;
@@ -11,34 +12,81 @@ use super::{
     Access, Details, ImageDimension, ImageShape, Resource, ResourceKind, Slot, SlotKind, Source,
 };
 
-/// A resource that the entry point uses, before any writer has seen it.
+/// A resource, with what is known of it before any writer has seen it.
+#[derive(Clone)]
 pub(super) struct Declared {
     pub(super) variable: ValueId,
     pub(super) origin: Origin,
-    name: Name,
-    pointer: Pointer,
+    pub(super) name: Name,
+    pub(super) kind: ResourceKind,
+    /// What the entry point does with it, if it uses it.
+    pub(super) usage: Option<ResourceUse>,
+    pub(super) pointer: Pointer,
+    access: Access,
+    input_attachment: Option<u32>,
 }
 
 impl Declared {
+    /// The resources of a module, as yet all unused.
     pub(super) fn all(module: &Module) -> Vec<Self> {
         let describe = |variable| {
+            let (pointer, attributes) = (module.pointer(variable)?, module.attributes(variable));
+            let is_write_only = attributes.flags.contains(AttributeFlags::WRITE_ONLY);
             Some(Self {
                 variable,
                 origin: bindings::origin(module, variable)?,
                 name: bindings::resource_name(module, variable),
-                pointer: module.pointer(variable)?,
+                kind: kind(&module.types, pointer),
+                usage: None,
+                pointer,
+                access: match access(&module.types, pointer) {
+                    Access::ReadWrite if is_write_only => Access::Write,
+                    access => access,
+                },
+                input_attachment: attributes.input_attachment,
             })
         };
-        let used = module.module_vars().filter(|&var| module.is_used(var));
-        used.filter_map(describe).collect()
+        module.module_vars().filter_map(describe).collect()
     }
 
-    pub(super) fn of(placement: &Placement) -> Self {
+    /// Notes what a module with one entry point does with the resource.
+    pub(super) fn note_use(&mut self, module: &Module) {
+        let is_used = module.def(self.variable).is_some() && module.is_used(self.variable);
+        self.usage = is_used.then(|| ResourceUse::of(module, self.variable));
+    }
+
+    /// A buffer that a writer has added.
+    pub(super) fn added(module: &Module, placement: &Placement) -> Self {
+        let mut usage = ResourceUse::default();
+        usage.reads = true;
         Self {
             variable: placement.variable,
             origin: placement.origin,
             name: placement.name.clone(),
+            kind: kind(&module.types, placement.pointer),
+            usage: Some(usage),
             pointer: placement.pointer,
+            access: access(&module.types, placement.pointer),
+            input_attachment: None,
+        }
+    }
+
+    /// Whether a placed variable of the same origin can be the resource, or a part of it.
+    pub(super) fn can_become(&self, module: &Module, placement: &Placement) -> bool {
+        let part = kind(&module.types, placement.pointer);
+        self.kind == ResourceKind::CombinedImageSampler || is_sampler(self.kind) == is_sampler(part)
+    }
+
+    /// The resource, or the part of it, that a writer has placed.
+    pub(super) fn placed(&self, module: &Module, placement: &Placement) -> Self {
+        Self {
+            name: placement.name.clone(),
+            pointer: placement.pointer,
+            kind: match self.kind {
+                ResourceKind::InputAttachment => self.kind,
+                _ => kind(&module.types, placement.pointer),
+            },
+            ..self.clone()
         }
     }
 
@@ -46,12 +94,23 @@ impl Declared {
     pub(super) fn describe(&self, module: &Module, structs: &mut StructTable) -> Resource {
         let (types, pointer) = (&module.types, self.pointer);
         let innermost = types.innermost(pointer.pointee);
-        let image = types.as_image(innermost);
+        let usage = self.usage.unwrap_or_default();
         Resource {
             name: self.name.to_string(),
             output_name: None,
-            kind: kind(types, pointer),
-            access: access(pointer, image),
+            kind: match self.kind {
+                ResourceKind::Sampler if usage.compares => ResourceKind::ComparisonSampler,
+                kind => kind,
+            },
+            access: access(types, pointer),
+            declared_access: Some(self.access),
+            actual_access: match (usage.reads, usage.writes && self.access != Access::Read) {
+                (true, true) => Some(Access::ReadWrite),
+                (true, false) => Some(Access::Read),
+                (false, true) => Some(Access::Write),
+                (false, false) => None,
+            },
+            used: self.usage.is_some(),
             count: bindings::descriptor_count(types, pointer.pointee),
             source: source(self.origin),
             original: match self.origin {
@@ -61,10 +120,22 @@ impl Declared {
             slot: None,
             displaced_by: None,
             layout: structs.add(module, innermost),
-            image: image.map(shape),
+            image: types.as_image(innermost).map(|it| shape(it, usage)),
+            input_attachment_index: self.input_attachment,
             details: Details::new(),
         }
     }
+}
+
+pub(super) fn is_comparison_sampler(module: &Module, placement: &Placement) -> bool {
+    kind(&module.types, placement.pointer) == ResourceKind::ComparisonSampler
+}
+
+fn is_sampler(kind: ResourceKind) -> bool {
+    matches!(
+        kind,
+        ResourceKind::Sampler | ResourceKind::ComparisonSampler
+    )
 }
 
 /// `classes` are all that the format has.
@@ -117,7 +188,8 @@ fn kind(types: &Types, pointer: Pointer) -> ResourceKind {
     }
 }
 
-fn access(pointer: Pointer, image: Option<Image>) -> Access {
+fn access(types: &Types, pointer: Pointer) -> Access {
+    let image = types.as_image(types.innermost(pointer.pointee));
     match (image.map(|image| image.usage), pointer.access) {
         (Some(ImageUsage::Write), _) | (None, orchil_core_ir::Access::Write) => Access::Write,
         (Some(ImageUsage::ReadWrite), _) | (None, orchil_core_ir::Access::ReadWrite) => {
@@ -127,7 +199,7 @@ fn access(pointer: Pointer, image: Option<Image>) -> Access {
     }
 }
 
-fn shape(image: Image) -> ImageShape {
+fn shape(image: Image, usage: ResourceUse) -> ImageShape {
     let dimension = match image.dimension {
         Dimension::D1 => ImageDimension::D1,
         Dimension::D3 => ImageDimension::D3,
@@ -141,5 +213,6 @@ fn shape(image: Image) -> ImageShape {
         multisampled: image.multisampled,
         channel: image.scalar.to_string(),
         format: image.format.map(|format| format.to_string()),
+        depth: image.depth || usage.compares,
     }
 }

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use orchil_core_backend::{self as backend, Written};
-use orchil_core_ir::{FunctionId, Module, TypeId};
-use orchil_core_transform::bindings::Origin;
+use orchil_core_backend::Written;
+use orchil_core_ir::{FunctionId, Module};
+use orchil_core_transform::bindings::{Origin, Placement};
 use orchil_core_transform::shader_io::{Direction, StageInterface};
 
 use super::declared::{self, Declared};
+use super::execution::Execution;
 use super::structs::StructTable;
-use super::{Details, Reflection, VERSION, Varying, constants, names};
+use super::varyings::{self, Unused, add_names};
+use super::{Details, Memory, Modes, Reflection, ResourceKind, VERSION, constants, names};
 use crate::backends::DynBackend;
 use crate::entry_point::{Entry, entry_points};
 use crate::{Error, Options, SlotClass};
@@ -17,11 +19,13 @@ use crate::{Error, Options, SlotClass};
 pub(crate) struct Draft {
     reflection: Reflection,
     constants: Vec<constants::Pending>,
+    /// In the order of their origins.
     declared: Vec<Declared>,
+    unused: Unused,
 }
 
 impl Draft {
-    /// Starts from the shader as it has been read.
+    /// Starts from the shader as it has been read and validated.
     pub(crate) fn new(module: &Module, entry: Entry, options: &Options) -> Self {
         let entry_point = entry.describe(module);
         let reflection = Reflection {
@@ -32,6 +36,9 @@ impl Draft {
             entry_point,
             entry_points: entry_points(module),
             workgroup_size: None,
+            workgroup_size_ids: constants::workgroup_size_ids(module, entry),
+            modes: Modes::default(),
+            memory: Memory::default(),
             inputs: Vec::new(),
             outputs: Vec::new(),
             resources: Vec::new(),
@@ -44,18 +51,31 @@ impl Draft {
         };
         Self {
             reflection,
-            constants: constants::declared(module, options),
-            declared: Vec::new(),
+            constants: constants::declared(module, options, &[entry]),
+            declared: Declared::all(module),
+            unused: Unused::of(module, entry),
         }
     }
 
     /// Adds what core IR says of the entry point.
     pub(crate) fn note_core(&mut self, module: &Module, entry: FunctionId) -> Result<(), Error> {
         let interface = StageInterface::of(module, entry)?;
-        self.reflection.workgroup_size = constants::workgroup_size(module)?;
-        self.reflection.inputs = varyings(module, &interface, Direction::Input);
-        self.reflection.outputs = varyings(module, &interface, Direction::Output);
-        self.declared = Declared::all(module);
+        let describe = |direction| varyings::describe(module, &interface, &self.unused, direction);
+        self.reflection.inputs = describe(Direction::Input);
+        self.reflection.outputs = describe(Direction::Output);
+        let execution = Execution::of(module);
+        self.reflection.workgroup_size = execution.workgroup_size;
+        self.reflection.modes = execution.modes;
+        self.reflection.memory = execution.memory;
+        self.declared.retain_mut(|declared| {
+            declared.note_use(module);
+            // Specialization may have fixed the lengths of its arrays.
+            declared.pointer = module
+                .pointer(declared.variable)
+                .unwrap_or(declared.pointer);
+            declared.usage.is_some()
+        });
+        self.declared.sort_by_key(|one| one.origin);
         Ok(())
     }
 
@@ -92,17 +112,49 @@ impl Draft {
         reflection
     }
 
+    /// The used resource that a placed variable has come from. Passes keep its origin, and most
+    /// keep the variable too. Its name tells it from others at the same binding.
+    fn source_of(&self, module: &Module, placement: &Placement) -> Option<&Declared> {
+        let start = (self.declared).partition_point(|one| one.origin < placement.origin);
+        let aliases = self.declared[start..].iter();
+        let aliases = aliases.take_while(|one| one.origin == placement.origin);
+        let likeness = |one: &&Declared| {
+            let is_prefix = placement.name.starts_with(&*one.name);
+            (
+                one.variable == placement.variable,
+                is_prefix.then_some(one.name.len()),
+            )
+        };
+        aliases
+            .filter(|one| one.can_become(module, placement))
+            .max_by_key(likeness)
+    }
+
     fn note_resources(&mut self, module: &Module, written: &Written, classes: &[SlotClass]) {
         let keeps_interface = written.keeps_declarations;
         let mut unplaced: BTreeSet<_> = self.declared.iter().map(|one| one.variable).collect();
         let mut structs = StructTable::default();
+        let placements = written.resources.iter().map(|one| &one.placement);
+        let comparing = placements.filter(|one| declared::is_comparison_sampler(module, one));
+        let comparing: BTreeSet<Origin> = comparing.map(|one| one.origin).collect();
         for placed in &written.resources {
             let placement = &placed.placement;
-            let was_used = unplaced.remove(&placement.variable);
+            let was_used = unplaced.contains(&placement.variable);
             if keeps_interface && !was_used && !matches!(placement.origin, Origin::Supplied(_)) {
                 continue;
             }
-            let mut resource = Declared::of(placement).describe(module, &mut structs);
+            let declared = match self.source_of(module, placement) {
+                Some(source) => {
+                    unplaced.remove(&source.variable);
+                    source.placed(module, placement)
+                }
+                None => Declared::added(module, placement),
+            };
+            let mut resource = declared.describe(module, &mut structs);
+            // A sampler that is used both ways may have become two, each of which has its own type.
+            if comparing.contains(&placement.origin) {
+                resource.kind = declared.kind;
+            }
             let name = (written.names.as_ref()).map(|names| names.value(placement.variable));
             let name = placed.output_name.as_deref().or(name);
             resource.output_name = name.filter(|name| !name.is_empty()).map(String::from);
@@ -111,68 +163,14 @@ impl Draft {
             resource.displaced_by = placement.displaced_by.as_deref().map(String::from);
             self.reflection.resources.push(resource);
         }
-        self.declared.sort_by_key(|one| one.origin);
         for declared in &self.declared {
-            if keeps_interface && unplaced.contains(&declared.variable) {
+            // An attachment that is fetched from the framebuffer has no slot, but is still read.
+            let is_kept = keeps_interface || declared.kind == ResourceKind::InputAttachment;
+            if is_kept && unplaced.contains(&declared.variable) {
                 let resource = declared.describe(module, &mut structs);
                 self.reflection.resources.push(resource);
             }
         }
         self.reflection.structs = structs.structs;
-    }
-}
-
-/// Locations in ascending order, then builtins.
-fn varyings(module: &Module, interface: &StageInterface, direction: Direction) -> Vec<Varying> {
-    let mut located: Vec<_> = match direction {
-        Direction::Input => interface.inputs.iter().collect(),
-        Direction::Output => interface.outputs.iter().collect(),
-    };
-    located.sort_by_key(|one| (one.location, one.component));
-    let located = located.into_iter().map(|one| Varying {
-        name: one.name.to_string(),
-        builtin: None,
-        location: Some(one.location),
-        component: Some(one.component),
-        ty: Some(module.type_text(TypeId::vector(one.ty.scalar, one.ty.width))),
-        semantic: None,
-        output_name: None,
-    });
-    let builtins = interface.builtins.iter();
-    let builtins = builtins.filter(|one| one.direction == direction);
-    let builtins = builtins.map(|one| Varying {
-        name: one.builtin.to_string(),
-        builtin: Some(one.builtin.to_string()),
-        location: None,
-        component: None,
-        ty: None,
-        semantic: None,
-        output_name: None,
-    });
-    located.chain(builtins).collect()
-}
-
-/// Gives the inputs, or the outputs, the names and semantics that the writer has chosen.
-fn add_names(varyings: &mut [Varying], written: &[backend::Varying], direction: Direction) {
-    let mut previous = None;
-    let mut repeats = 0;
-    for varying in varyings {
-        let holds = |element: &&backend::Varying| {
-            element.direction == direction
-                && element.location == varying.location
-                && element.builtin.map(|builtin| builtin.name()) == varying.builtin.as_deref()
-        };
-        // The two sources of dual-source blending lie at one location, in two elements.
-        let place = varying.location.zip(varying.component);
-        repeats = if place.is_some() && place == previous {
-            repeats + 1
-        } else {
-            0
-        };
-        previous = place;
-        if let Some(element) = written.iter().filter(holds).nth(repeats) {
-            varying.semantic.clone_from(&element.semantic);
-            varying.output_name.clone_from(&element.output_name);
-        }
     }
 }

@@ -3,13 +3,52 @@
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Reflection;
+use super::{Inspection, Reflection};
 
 impl Reflection {
     /// The description as indented JSON.
     pub fn to_json(&self) -> String {
-        // It cannot fail: there are no maps, and no floats.
-        serde_json::to_string_pretty(self).unwrap_or_default() + "\n"
+        indented(self)
+    }
+}
+
+impl Inspection {
+    /// The description as indented JSON.
+    pub fn to_json(&self) -> String {
+        indented(self)
+    }
+}
+
+fn indented(description: &impl Serialize) -> String {
+    // It cannot fail: every key is a string.
+    serde_json::to_string_pretty(description).unwrap_or_default() + "\n"
+}
+
+/// The value of `used` in JSON from before that key.
+pub(super) fn yes() -> bool {
+    true
+}
+
+/// A value of an enum by its name, or `null`.
+pub(super) mod named {
+    use std::fmt::Display;
+    use std::str::FromStr;
+
+    use super::*;
+
+    pub(crate) fn serialize<S: Serializer>(
+        value: &Option<impl Display>,
+        to: S,
+    ) -> Result<S::Ok, S::Error> {
+        value.as_ref().map(ToString::to_string).serialize(to)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(
+        from: D,
+    ) -> Result<Option<T>, D::Error> {
+        let name = Option::<String>::deserialize(from)?;
+        let value = name.map(|name| name.parse().map_err(D::Error::custom));
+        value.transpose()
     }
 }
 

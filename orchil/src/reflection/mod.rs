@@ -1,23 +1,31 @@
 //! What an engine needs to know to compile, link and bind a translated shader.
 //!
+//! A [`Reflection`] describes a translation, and an [`Inspection`] a shader as it is.
+//!
 //! These types are also the JSON format: each field is a key, in which `None` is `null`. Within one
 //! [`VERSION`], keys and values of enums may be added, and none is removed or changes its meaning.
 
 mod constants;
 mod declared;
 mod draft;
+mod execution;
+mod inspection;
 #[cfg(feature = "json")]
 pub(crate) mod json;
 mod names;
 mod resources;
 mod structs;
+mod varyings;
 
 pub(crate) use draft::Draft;
+pub use execution::{Memory, Modes};
+pub use inspection::{InspectedEntryPoint, Inspection};
 pub use orchil_core_backend::{Detail, Details};
 pub use resources::{
     Access, ImageDimension, ImageShape, Resource, ResourceKind, Slot, SlotKind, Source,
 };
 pub use structs::{ArrayDimension, MatrixLayout, Member, Struct};
+pub use varyings::Varying;
 
 use crate::{EntryPoint, Format, MslVersion, ShaderModel};
 
@@ -54,6 +62,15 @@ records! {
         pub entry_points: Vec<EntryPoint>,
         /// The invocations along x, y and z, with specialization constants at their values.
         pub workgroup_size: Option<[u32; 3]>,
+        /// For each axis, the id of the specialization constant that is its size.
+        #[cfg_attr(feature = "json", serde(default))]
+        pub workgroup_size_ids: [Option<u32>; 3],
+        /// The execution modes.
+        #[cfg_attr(feature = "json", serde(default))]
+        pub modes: Modes,
+        /// The sizes of workgroup memory and of payloads.
+        #[cfg_attr(feature = "json", serde(default))]
+        pub memory: Memory,
         /// The stage's inputs.
         pub inputs: Vec<Varying>,
         /// The stage's outputs.
@@ -75,25 +92,6 @@ records! {
         pub details: Details,
     }
 
-    /// A builtin, or what lies at one location: a matrix or an array gives several of these.
-    pub struct Varying {
-        /// The name of the variable or member, or of the builtin.
-        pub name: String,
-        /// Which builtin it is, such as `position`.
-        pub builtin: Option<String>,
-        /// Its location, unless it is a builtin.
-        pub location: Option<u32>,
-        /// Its first component within the location.
-        pub component: Option<u32>,
-        /// Its type at that location, such as `vec3<f32>`.
-        #[cfg_attr(feature = "json", serde(rename = "type"))]
-        pub ty: Option<String>,
-        /// Its semantic in HLSL, if the signature has one for it.
-        pub semantic: Option<String>,
-        /// Its name in the output, in a format whose host looks it up by name.
-        pub output_name: Option<String>,
-    }
-
     /// A specialization constant.
     pub struct Constant {
         /// Its id.
@@ -107,6 +105,9 @@ records! {
         pub default: String,
         /// The value that is built into the output, or `None` if the pipeline can still set it.
         pub value: Option<String>,
+        /// Whether a workgroup size is this constant, or is computed from it.
+        #[cfg_attr(feature = "json", serde(default))]
+        pub sizes_workgroup: bool,
     }
 
     /// A name that is spelt otherwise in the output.

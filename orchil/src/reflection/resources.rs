@@ -13,8 +13,15 @@ records! {
         pub output_name: Option<String>,
         /// What it is.
         pub kind: ResourceKind,
-        /// What the shader may do with it.
+        /// What the output may do with it.
         pub access: Access,
+        /// What the input's declaration allows. Only JSON from before this key has none.
+        pub declared_access: Option<Access>,
+        /// What the code does with its content, if anything. Asking for its size does not count.
+        pub actual_access: Option<Access>,
+        /// Whether the entry point's code names it.
+        #[cfg_attr(feature = "json", serde(default = "super::json::yes"))]
+        pub used: bool,
         /// How many there are: 1, an array's length, or `None` if the host decides.
         pub count: Option<u32>,
         /// What the host puts there.
@@ -22,7 +29,8 @@ records! {
         /// Its place in the input, if the source is a descriptor.
         #[cfg_attr(feature = "json", serde(with = "super::json::binding"))]
         pub original: Option<Binding>,
-        /// Its place in the output. Push constants have none in SPIR-V.
+        /// Its place in the output. Push constants have none in SPIR-V, nor has an attachment that
+        /// is fetched from the framebuffer.
         pub slot: Option<Slot>,
         /// The resource whose overlap made it move.
         pub displaced_by: Option<String>,
@@ -30,6 +38,8 @@ records! {
         pub layout: Option<usize>,
         /// For an image, its shape.
         pub image: Option<ImageShape>,
+        /// For an input attachment, its index in the subpass.
+        pub input_attachment_index: Option<u32>,
         /// What only this format says of it. The format's page in the manual lists the keys.
         #[cfg_attr(feature = "json", serde(default))]
         pub details: Details,
@@ -137,6 +147,9 @@ records! {
         pub channel: String,
         /// The declared format of a storage image, such as `rgba8`.
         pub format: Option<String>,
+        /// Whether the shader compares it with a depth.
+        #[cfg_attr(feature = "json", serde(default))]
+        pub depth: bool,
     }
 
     /// What the coordinate of an image spans.

@@ -126,6 +126,16 @@ fn an_entry_point_s_name_cannot_leave_the_folder() {
 }
 
 #[test]
+fn entry_points_in_other_scripts_keep_their_files_apart() {
+    let folder = Folder::new();
+    let entry = |name| format!("%\"{name}\" = @fragment func():void {{\n$B1: {{\nret\n}}\n}}\n");
+    folder.write("x.ir", ["光", "源", "☀", "☁"].map(entry).concat());
+    folder.succeeds("x.ir --out-dir out");
+    let expected = ["_u2600", "_u2601", "光", "源"].map(|name| format!("x.{name}.frag.hlsl"));
+    assert_eq!(folder.files("out"), expected);
+}
+
+#[test]
 fn a_folder_without_shaders_is_an_error() {
     let folder = Folder::new();
     folder.write("sources/a.glsl", "");

@@ -1,9 +1,13 @@
 //! The command, run as users run it, in a folder that holds a copy of the examples.
 
 mod batches;
+mod builds;
 mod manual;
 mod one_file;
 mod options_file;
+#[cfg(unix)]
+mod streams;
+mod warnings;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -11,7 +11,13 @@ fn read(path: &str) -> String {
 
 #[test]
 fn every_command_in_the_manual_succeeds() {
-    for page in ["command", "options", "reflection", "from-spirv-cross"] {
+    for page in [
+        "command",
+        "options",
+        "reflection",
+        "from-spirv-cross",
+        "sdl",
+    ] {
         let folder = Folder::new();
         let text = read(&format!("docs/{page}.md")).replace("\\\n", " ");
         let lines = text.lines().filter_map(|line| line.strip_prefix("orchil "));

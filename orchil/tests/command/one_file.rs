@@ -8,6 +8,7 @@ fn the_extension_picks_the_format_unless_a_flag_does() {
     for (extension, mark) in [
         ("hlsl", "SV_Target0"),
         ("metal", "[[color(0)]]"),
+        ("msl", "[[color(0)]]"),
         ("spv", "GLSL.std.450"),
         ("ir", "@fragment"),
         ("txt", "SV_Target0"),
@@ -42,6 +43,40 @@ fn ir_text_translates_like_the_binary_that_it_came_from() {
     let expected = folder.succeeds("examples/lit.vert.spv").stdout;
     assert_eq!(folder.succeeds("lit.ir").stdout, expected);
     assert_eq!(folder.succeeds("windows.ir").stdout, expected);
+}
+
+#[test]
+fn ir_text_may_start_with_a_struct() {
+    let folder = Folder::new();
+    let text = folder.succeeds("examples/lit.vert.spv --format ir").stdout;
+    folder.write("bare.ir", &text[text.find("struct").unwrap()..]);
+    assert_eq!(folder.succeeds("bare.ir --format ir").stdout, text);
+}
+
+#[test]
+fn an_inspection_is_json_and_never_replaces_the_input() {
+    let folder = Folder::new();
+    let json = folder.succeeds("examples/lit.frag.spv --inspect").stdout;
+    let inspection: orchil::reflection::Inspection = serde_json::from_str(&json).unwrap();
+    assert_eq!(inspection.entry_points[0].resources[1].name, "albedo");
+    let line = "examples/lit.frag.spv --inspect -o examples/lit.frag.spv";
+    folder.fails(line, 2, &["would replace"]);
+    folder.fails("examples --inspect", 2, &["one file"]);
+}
+
+#[test]
+fn of_two_flags_the_later_counts() {
+    let folder = Folder::new();
+    let code = |flags| {
+        folder
+            .succeeds(&format!("examples/lit.vert.spv {flags}"))
+            .stdout
+    };
+    assert_eq!(code("--flip-y --for-stage vert:flip-y=false"), code(""));
+    assert_eq!(
+        code("--for-stage vert:flip-y=false --flip-y"),
+        code("--flip-y")
+    );
 }
 
 #[test]

@@ -199,16 +199,27 @@ fn the_example_file_gives_sdl_s_order_in_graphics_stages() {
 
 #[test]
 fn the_example_file_gives_sdl_s_order_in_compute_shaders() {
-    let all = "rw@0,0 -img1@0,1 img2@0,2 ro@0,3 roimg@0,4 -tex@0,5 -ubo1@0,6 ubo2@0,7 push";
-    expect!["rw=u2,1 img2=u1,1 ro=t2,0 roimg=t1,0 ubo2=b1,2 push=b2,2"].assert_eq(&for_sdl(
+    let all = "ro@0,0 roimg@0,1 -tex@0,2 rw@1,0 -img1@1,1 img2@1,2 -ubo1@2,0 ubo2@2,1 push";
+    expect!["ro=t2,0 roimg=t1,0 rw=u2,1 img2=u1,1 ubo2=b1,2 push=b2,2"].assert_eq(&for_sdl(
         "compute",
         all,
         Format::Hlsl,
     ));
     expect![
-        "rw=buffer4,0 img2=texture3,0 ro=buffer3,0 roimg=texture1,0 ubo2=buffer1,0 push=buffer2,0"
+        "ro=buffer3,0 roimg=texture1,0 rw=buffer4,0 img2=texture3,0 ubo2=buffer1,0 push=buffer2,0"
     ]
     .assert_eq(&for_sdl("compute", all, Format::Msl));
+}
+
+#[test]
+fn in_sdl_s_compute_shaders_the_set_beats_the_qualifier() {
+    let all = "-img@0,0 -rw1@0,1 ro1@0,2 roimg@1,0 ro2@1,1 rw2@1,2";
+    let [hlsl, msl] = [Format::Hlsl, Format::Msl].map(|format| for_sdl("compute", all, format));
+    assert_eq!(hlsl, "ro1=t2,0 roimg=u0,1 ro2=u1,1 rw2=u2,1");
+    assert_eq!(
+        msl,
+        "ro1=buffer1,0 roimg=texture1,0 ro2=buffer2,0 rw2=buffer3,0"
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The library: bindings, conventions and reflection, from IR text and from the examples.
 
 mod bindings;
+mod inspection;
 mod layouts;
 mod locations;
 mod reflection;

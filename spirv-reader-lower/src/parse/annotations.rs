@@ -2,7 +2,7 @@
 
 use std::num::NonZero;
 
-use orchil_core_ir::InstFlags;
+use orchil_core_ir::{InstFlags, Name};
 use spirv::{Decoration, FPFastMathMode, FPRoundingMode, Op};
 
 use super::words::{Id, Instruction, Offset, Words};
@@ -32,7 +32,8 @@ impl<T: Copy> Lists<T> {
     }
 }
 
-/// A decoration and its first operand, or zero if it takes none.
+/// A decoration and its first operand, or zero if it takes none. For a string, the value is the
+/// offset of the instruction.
 #[derive(Clone, Copy)]
 pub(super) struct Decorated {
     pub decoration: Decoration,
@@ -113,6 +114,7 @@ const MEANINGFUL: &[Decoration] = &[
     Decoration::Coherent,
     Decoration::NonWritable,
     Decoration::NonReadable,
+    Decoration::UserSemantic,
 ];
 
 /// Decorations whose loss changes no result.
@@ -136,7 +138,6 @@ const IGNORED: &[Decoration] = &[
     Decoration::LinkageAttributes,
     // Notes for reflection tools, which drivers ignore too.
     Decoration::CounterBuffer,
-    Decoration::UserSemantic,
     Decoration::UserTypeGOOGLE,
     // They do nothing without the `Xfb` execution mode, which is refused.
     Decoration::XfbBuffer,
@@ -192,7 +193,10 @@ fn decorate(
     instruction: &mut Instruction<'_>,
 ) -> Result<()> {
     let decoration = instruction.enumerant("decoration", Decoration::from_u32)?;
-    let value = instruction.optional_word().unwrap_or(0);
+    let value = match decoration {
+        Decoration::UserSemantic => instruction.offset,
+        _ => instruction.optional_word().unwrap_or(0),
+    };
     let is_readable = match decoration {
         Decoration::FPRoundingMode => value == FPRoundingMode::RTE as u32,
         _ => instruction.op != Op::MemberDecorateIdEXT,
@@ -292,6 +296,19 @@ impl Parser<'_> {
             .decorations(id)
             .find(|found| found.decoration == wanted);
         found.map(|found| found.value)
+    }
+
+    /// The text of the decoration at `offset`.
+    pub(super) fn decoration_text(&self, offset: Offset) -> Result<Option<Name>> {
+        let mut instruction = self.words.instruction(offset)?;
+        let [_target, _decoration_or_member] = instruction.take_ids()?;
+        if matches!(
+            instruction.op,
+            Op::MemberDecorate | Op::MemberDecorateString
+        ) {
+            let _decoration = instruction.word()?;
+        }
+        instruction.debug_name()
     }
 
     /// Whether the id itself has a decoration.

@@ -17,7 +17,7 @@ pub(super) fn of_interface(
 ) -> Result<Attributes> {
     let mut attributes = Attributes::default();
     for decorated in p.decorations(variable) {
-        apply_to_interface(&mut attributes, decorated)?;
+        apply_to_interface(p, &mut attributes, decorated)?;
     }
     if let Some(structure) = structure {
         let is_block = p.is_decorated(p.structs[structure].id, Decoration::Block);
@@ -33,7 +33,7 @@ fn of_members(p: &mut Parser<'_>, structure: StructIndex) -> Result<Vec<Attribut
     let mut members = vec![Attributes::default(); count];
     for (index, decorated) in p.member_decorations(id) {
         if let Some(member) = members.get_mut(index) {
-            apply_to_interface(member, decorated)?;
+            apply_to_interface(p, member, decorated)?;
         }
     }
     for (index, member) in members.iter_mut().enumerate() {
@@ -47,13 +47,18 @@ fn of_members(p: &mut Parser<'_>, structure: StructIndex) -> Result<Vec<Attribut
     Ok(members)
 }
 
-fn apply_to_interface(attributes: &mut Attributes, decorated: Decorated) -> Result<()> {
+fn apply_to_interface(
+    p: &Parser<'_>,
+    attributes: &mut Attributes,
+    decorated: Decorated,
+) -> Result<()> {
     let Decorated { decoration, value } = decorated;
     match decoration {
         Decoration::BuiltIn => attributes.builtin = Some(builtins::translate(value)?),
         Decoration::Location => attributes.location = Some(value),
         Decoration::Component => attributes.component = Some(value),
         Decoration::Index => attributes.blend_source = Some(value),
+        Decoration::UserSemantic => attributes.semantic = p.decoration_text(value)?,
         Decoration::Stream => attributes.stream = Some(value),
         Decoration::Flat => attributes.interpolation = Some(Interpolation::Flat),
         Decoration::PerVertexKHR => attributes.interpolation = Some(Interpolation::PerVertex),
@@ -98,6 +103,10 @@ pub(super) fn of_resource(
         binding.set = set;
     }
     attributes.flags |= memory_flags_of_members(p, structure)?;
+    let has_members = structure.is_some_and(|it| !p.structs[it].members.is_empty());
+    if has_members && is_all(p, Decoration::NonReadable, variable, structure) {
+        attributes.flags |= AttributeFlags::WRITE_ONLY;
+    }
     Ok(attributes)
 }
 
@@ -141,17 +150,22 @@ pub(super) fn memory_flags(decoration: Decoration) -> AttributeFlags {
     }
 }
 
-/// Whether a buffer, or every one of its members, is decorated as never written.
-pub(super) fn is_read_only(p: &Parser<'_>, variable: Id, structure: Option<StructIndex>) -> bool {
+/// Whether a buffer, or every one of its members, has a decoration.
+pub(super) fn is_all(
+    p: &Parser<'_>,
+    decoration: Decoration,
+    variable: Id,
+    structure: Option<StructIndex>,
+) -> bool {
     let covers_members = |structure: StructIndex| {
         let declared = &p.structs[structure];
-        let mut read_only: Vec<usize> = (p.member_decorations(declared.id))
-            .filter(|(_, decorated)| decorated.decoration == Decoration::NonWritable)
+        let mut members: Vec<usize> = (p.member_decorations(declared.id))
+            .filter(|(_, decorated)| decorated.decoration == decoration)
             .map(|(member, _)| member)
             .collect();
-        read_only.sort_unstable();
-        read_only.dedup();
-        read_only.len() == declared.members.len()
+        members.sort_unstable();
+        members.dedup();
+        members.len() == declared.members.len()
     };
-    p.is_decorated(variable, Decoration::NonWritable) || structure.is_some_and(covers_members)
+    p.is_decorated(variable, decoration) || structure.is_some_and(covers_members)
 }

@@ -189,8 +189,8 @@ fn variable_type(
     id: Id,
     pointee: DeclaredType,
 ) -> Result<TypeId> {
-    let is_read_only =
-        space == AddressSpace::Storage && attributes::is_read_only(p, id, pointee.structure);
+    let is_read_only = space == AddressSpace::Storage
+        && attributes::is_all(p, Decoration::NonWritable, id, pointee.structure);
     let access = if is_read_only {
         Access::Read
     } else {

@@ -45,6 +45,7 @@ impl Parser<'_> {
             "binding" => self.valued(at, &mut all.binding, Self::binding),
             "input_attachment" => self.valued(at, &mut all.input_attachment, Self::number),
             "spec_id" => self.valued(at, &mut all.spec_id, Self::number),
+            "semantic" => self.valued(at, &mut all.semantic, Self::quoted),
             "supplied" => self.chosen(at, &mut all.supplied, Supplied::from_name),
             word => {
                 if let Some(builtin) = Builtin::from_name(word) {

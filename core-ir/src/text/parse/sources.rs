@@ -32,7 +32,7 @@ impl Parser<'_> {
         })
     }
 
-    fn quoted(&mut self) -> Parsed<Name> {
+    pub(super) fn quoted(&mut self) -> Parsed<Name> {
         self.read("text in quotes", |text| match unspell(text)? {
             Spelled::Name(name) if text.ends_with('"') => Some(name),
             _ => None,

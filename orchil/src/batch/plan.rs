@@ -3,18 +3,18 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use orchil::{EntryPoint, Format, short_stage_name};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::walk::{self, Found};
-use crate::arguments::Arguments;
-use crate::failure::Failure;
-use crate::output::Destination;
-use crate::paths::resolve;
+use super::walk::{self, Finding, Found};
+use super::{Batch, Message};
+use crate::files::output::Destination;
+use crate::files::paths::resolve;
+use crate::{EntryPoint, short_stage_name};
 
 /// One input of a batch.
 pub(super) struct Input {
     pub(super) path: PathBuf,
+    pub(super) resolved: PathBuf,
     /// The path of its outputs, up to their extensions.
     stem: PathBuf,
 }
@@ -23,53 +23,76 @@ pub(super) struct Input {
 pub(super) struct Plan {
     pub(super) inputs: Vec<Input>,
     /// The folders that cannot be read, and the inputs whose output another input has.
-    pub(super) failures: Vec<Failure>,
-    format: Format,
+    pub(super) failures: Vec<Message>,
+    folders: Vec<PathBuf>,
+    /// That of the first format, for messages.
+    extension: &'static str,
     sources: Sources,
     /// The position of the input that has each [`folded`] stem.
     owners: FxHashMap<OsString, usize>,
 }
 
 impl Plan {
-    pub(super) fn new(arguments: &Arguments, out_dir: &Path, format: Format) -> Self {
-        let findings = walk::find(&arguments.inputs, out_dir);
+    pub(super) fn new(batch: &Batch, extension: &'static str) -> Self {
+        let findings = walk::find(&batch.inputs, &batch.out_dir);
         let mut plan = Self {
             inputs: Vec::with_capacity(findings.len()),
             failures: Vec::new(),
-            format,
+            folders: Vec::new(),
+            extension,
             sources: Sources::default(),
             owners: FxHashMap::default(),
         };
         plan.sources.resolved.reserve(findings.len());
         plan.owners.reserve(findings.len());
-        for found in findings {
-            if let Err(failure) = found.and_then(|found| plan.add(found)) {
-                plan.failures.push(failure);
+        for finding in findings {
+            match finding {
+                Finding::File(found) => plan.add(found),
+                Finding::Folder(path) => plan.folders.push(path),
+                Finding::Failure(failure) => plan.failures.push(failure),
             }
         }
-        for path in arguments.other_inputs() {
+        for path in &batch.protected {
             plan.sources.insert(resolve(path));
         }
         plan
     }
 
-    fn add(&mut self, found: Found) -> Result<(), Failure> {
-        let Found { path, stem, .. } = found;
-        if self.sources.insert(found.resolved) {
+    fn add(
+        &mut self,
+        Found {
+            path,
+            resolved,
+            stem,
+        }: Found,
+    ) {
+        if self.sources.insert(resolved.clone()) {
             let owner = *self
                 .owners
                 .entry(folded(&stem))
                 .or_insert(self.inputs.len());
-            if let Some(owner) = self.inputs.get(owner) {
-                return Err(Failure::file(&path, self.taken_by(owner, &stem)));
+            match self.inputs.get(owner) {
+                Some(owner) => {
+                    let cause = Self::taken_by(owner, &stem, self.extension);
+                    self.failures.push(Message::error(&path, cause));
+                }
+                None => self.inputs.push(Input {
+                    path,
+                    resolved,
+                    stem,
+                }),
             }
-            self.inputs.push(Input { path, stem });
         }
-        Ok(())
     }
 
-    fn taken_by(&self, owner: &Input, stem: &Path) -> String {
-        let output = stem.with_added_extension(self.format.extension());
+    /// The input files, and the folders that were searched.
+    pub(super) fn into_sources(self) -> Vec<PathBuf> {
+        let files = self.inputs.into_iter().map(|input| input.path);
+        files.chain(self.folders).collect()
+    }
+
+    fn taken_by(owner: &Input, stem: &Path, extension: &str) -> String {
+        let output = stem.with_added_extension(extension);
         let (output, owner) = (output.display(), owner.path.display());
         format!("not translated, since {output} is the output of {owner}")
     }
@@ -79,19 +102,17 @@ impl Plan {
         &self,
         input: &Input,
         one_of_several: Option<&EntryPoint>,
+        extension: &str,
     ) -> Result<PathBuf, String> {
-        let extension = self.format.extension();
         let Some(entry) = one_of_several else {
             return Ok(input.stem.with_added_extension(extension));
         };
-        // Without dots in the name, two inputs cannot arrive at the same stem.
-        let is_unsafe = |c: char| !c.is_ascii_alphanumeric();
-        let name = entry.name.replace(is_unsafe, "_");
+        let name = in_a_file_name(&entry.name);
         let suffix = format!(".{name}.{}", short_stage_name(entry.stage));
         let mut stem = input.stem.clone();
         stem.as_mut_os_string().push(suffix);
         match self.owners.get(&folded(&stem)) {
-            Some(&owner) => Err(self.taken_by(&self.inputs[owner], &stem)),
+            Some(&owner) => Err(Self::taken_by(&self.inputs[owner], &stem, extension)),
             None => Ok(stem.with_added_extension(extension)),
         }
     }
@@ -105,6 +126,17 @@ impl Plan {
         }
         Ok(destination)
     }
+}
+
+/// An entry point's name as part of a file's. It has no dots, so that two inputs cannot arrive at
+/// the same stem. Letters of any script stay, and other characters beyond ASCII become their numbers.
+fn in_a_file_name(name: &str) -> String {
+    let spell = |character: char| match character {
+        _ if character.is_alphanumeric() => character.to_string(),
+        _ if character.is_ascii() => "_".to_owned(),
+        _ => format!("_u{:x}", u32::from(character)),
+    };
+    name.chars().map(spell).collect()
 }
 
 /// Every file that a batch reads.
@@ -138,5 +170,8 @@ impl Sources {
 
 /// A path in lower case, as some file systems see it.
 pub(super) fn folded(path: &Path) -> OsString {
-    path.as_os_str().to_ascii_lowercase()
+    match path.to_str() {
+        Some(text) => text.to_lowercase().into(),
+        None => path.as_os_str().to_ascii_lowercase(),
+    }
 }

@@ -1,11 +1,10 @@
 //! Shows the IR as it goes through the passes.
 
-use orchil::Event;
-
-use crate::failure::report;
+use super::failure::report;
+use crate::Event;
 
 /// An observer that prints the module as read, and after each pass that changes it.
-pub(crate) fn observer() -> impl FnMut(Event<'_>) {
+pub(super) fn observer() -> impl FnMut(Event<'_>) {
     let mut shown = String::new();
     move |event| match event {
         Event::Before(_, module) if shown.is_empty() => {

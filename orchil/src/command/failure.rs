@@ -2,31 +2,30 @@
 
 use std::fmt::Display;
 use std::io::Write;
-use std::path::Path;
 use std::process::ExitCode;
 
-use crate::paths::input_name;
+use crate::files::{Message, Severity};
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Failure {
+pub(super) enum Failure {
     /// A file could not be read, translated or written.
-    #[error("error: {0}")]
-    Refused(String),
+    #[error("{0}")]
+    Refused(Message),
     /// The command line or the options file is wrong.
-    #[error("error: {0}")]
-    Usage(String),
+    #[error("{0}")]
+    Usage(Message),
 }
 
 impl Failure {
-    pub(crate) fn file(path: &Path, cause: impl Display) -> Self {
-        Self::Refused(format!("{}: {cause}", input_name(path)))
+    pub(super) fn refused(text: impl Display) -> Self {
+        Self::Refused(Message::new(Severity::Error, None, text))
     }
 
-    pub(crate) fn usage(message: impl Display) -> Self {
-        Self::Usage(message.to_string())
+    pub(super) fn usage(text: impl Display) -> Self {
+        Self::Usage(Message::new(Severity::Error, None, text))
     }
 
-    pub(crate) fn exit_code(&self) -> ExitCode {
+    pub(super) fn exit_code(&self) -> ExitCode {
         match self {
             Self::Refused(_) => ExitCode::from(1),
             Self::Usage(_) => ExitCode::from(2),
@@ -34,7 +33,13 @@ impl Failure {
     }
 }
 
+impl From<Message> for Failure {
+    fn from(message: Message) -> Self {
+        Self::Refused(message)
+    }
+}
+
 /// Prints a line on standard error. Unlike `eprintln!` it survives a closed pipe.
-pub(crate) fn report(line: impl Display) {
+pub(super) fn report(line: impl Display) {
     let _ = std::io::stderr().write_all(format!("{line}\n").as_bytes());
 }

@@ -10,12 +10,17 @@ pub(crate) fn is_standard_stream(path: &Path) -> bool {
     path.as_os_str() == STANDARD_STREAM
 }
 
-/// An input's name in messages.
-pub(crate) fn input_name(path: &Path) -> String {
-    match is_standard_stream(path) {
-        true => "standard input".to_owned(),
-        false => path.display().to_string(),
-    }
+/// How many symbolic links in a row are followed, as on Linux.
+const MAX_LINKS: usize = 40;
+
+/// The number of the open file that a path such as `/dev/stdout` or `/dev/fd/3` stands for.
+pub(super) fn descriptor(path: &Path) -> Option<u32> {
+    let follow = |link: &PathBuf| Some(link.with_file_name(fs::read_link(link).ok()?));
+    let mut chain = std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS);
+    chain.find_map(|path| {
+        let number = path.file_name()?.to_str()?.parse().ok()?;
+        (resolve(path.parent()?) == resolve(Path::new("/dev/fd"))).then_some(number)
+    })
 }
 
 /// One spelling for all paths that name the same file, or will once their folders have been made.

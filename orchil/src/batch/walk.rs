@@ -5,11 +5,11 @@ use std::fs::{self, FileType};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use orchil::Format;
 use rayon::prelude::*;
 
-use crate::failure::Failure;
-use crate::paths::resolve;
+use super::Message;
+use crate::Format;
+use crate::files::paths::resolve;
 
 /// A file to translate.
 pub(super) struct Found {
@@ -19,8 +19,15 @@ pub(super) struct Found {
     pub(super) stem: PathBuf,
 }
 
-/// Files and what cannot be read, in an order that depends on neither file system nor threads.
-type Findings = Vec<Result<Found, Failure>>;
+pub(super) enum Finding {
+    File(Found),
+    /// A folder that has been searched.
+    Folder(PathBuf),
+    Failure(Message),
+}
+
+/// In an order that depends on neither file system nor threads.
+type Findings = Vec<Finding>;
 
 /// Each given file, and the `.spv` files at any depth of each given folder.
 pub(super) fn find(given: &[PathBuf], out_dir: &Path) -> Findings {
@@ -29,7 +36,7 @@ pub(super) fn find(given: &[PathBuf], out_dir: &Path) -> Findings {
         let (path, resolved) = (path.clone(), resolve(path));
         if !path.is_dir() {
             let stem = out_dir.join(path.file_stem().unwrap_or_default());
-            return vec![Ok(Found {
+            return vec![Finding::File(Found {
                 path,
                 resolved,
                 stem,
@@ -42,9 +49,9 @@ pub(super) fn find(given: &[PathBuf], out_dir: &Path) -> Findings {
             parent: None,
         };
         match folder.walk(&earlier_outputs) {
-            found if found.is_empty() => {
-                let failure = Failure::file(&folder.path, "the folder holds no .spv files");
-                vec![Err(failure)]
+            found if found.iter().all(|it| matches!(it, Finding::Folder(_))) => {
+                let failure = Message::error(&folder.path, "the folder holds no .spv files");
+                vec![Finding::Failure(failure)]
             }
             found => found,
         }
@@ -70,11 +77,13 @@ impl Folder<'_> {
         match self.entries() {
             Ok(entries) => {
                 let visit = |entry| self.visit(entry, skipped);
-                entries.par_iter().flat_map_iter(visit).collect()
+                let mut findings = vec![Finding::Folder(self.path.clone())];
+                findings.par_extend(entries.par_iter().flat_map_iter(visit));
+                findings
             }
             Err(error) => {
                 let cause = format_args!("cannot read: {error}");
-                vec![Err(Failure::file(&self.path, cause))]
+                vec![Finding::Failure(Message::error(&self.path, cause))]
             }
         }
     }
@@ -118,7 +127,7 @@ impl Folder<'_> {
             return Vec::new();
         }
         let stem = self.outputs.join(path.file_stem().unwrap_or_default());
-        vec![Ok(Found {
+        vec![Finding::File(Found {
             path,
             resolved,
             stem,
