@@ -1,7 +1,7 @@
 //! A small backend built on Orchil's public APIs alone.
 //!
-//! Its target is Slate, a made-up C-like language for fragment shaders. A Slate shader takes one
-//! array of four-float registers and returns another, and has a `saturate` that costs nothing.
+//! Its target is Slate, a made-up C-like language for vertex and fragment shaders. A Slate shader
+//! takes one array of four-float registers and returns another, and has a `saturate` that costs nothing.
 //!
 //! ```
 //! let text = "
@@ -17,6 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod backend;
 mod dialect;
 mod print;
 mod registers;
@@ -25,17 +26,24 @@ mod saturate;
 use orchil_core_ir::Module;
 use orchil_core_transform::{self as shared, Error, ExitRules, Runner, shader_io, specialize};
 
+pub use backend::Slate;
 pub use dialect::DIALECT;
 pub use print::print;
 
 /// Rewrites a module of core IR until each instruction has a spelling in Slate.
 pub fn raise(module: &mut Module, runner: &mut Runner<'_>) -> Result<(), Error> {
+    raise_with(module, &shader_io::Options::default(), runner)
+}
+
+fn raise_with(
+    module: &mut Module,
+    io: &shader_io::Options,
+    runner: &mut Runner<'_>,
+) -> Result<(), Error> {
     let defaults = specialize::Options::new(Vec::new(), specialize::Scope::All);
     runner.run(module, "specialize", |m| specialize::run(m, &defaults))?;
     runner.run(module, "shader_io", |m| {
-        shader_io::run(m, &shader_io::Options::default(), |entry| {
-            Box::new(registers::Registers::new(entry))
-        })
+        shader_io::run(m, io, |entry| Box::new(registers::Registers::new(entry)))
     })?;
     runner.run(module, "saturate", saturate::run)?;
 

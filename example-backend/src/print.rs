@@ -4,14 +4,14 @@ use orchil_core_ir::{
     AddressSpace, Constant, FunctionId, InstId, Module, Op, Scalar, Type, TypeId, ValueId,
 };
 use orchil_core_transform::Error;
-use orchil_core_transform::text::{Code, Conventions, Precedence, Syntax};
+use orchil_core_transform::text::{Code, Conventions, Names, Precedence, Syntax};
 
 use crate::dialect::SATURATE;
 use crate::lacks;
 
 const KEYWORDS: &[&str] = &[
-    "break", "case", "continue", "default", "do", "else", "false", "for", "if", "return", "switch",
-    "true", "void", "while",
+    "break", "case", "continue", "default", "do", "else", "false", "for", "if", "return", "struct",
+    "switch", "true", "void", "while",
 ];
 
 const SCALARS: &[(Scalar, &str)] = &[
@@ -42,19 +42,38 @@ impl Conventions for Printer<'_> {
 
 /// Prints a module that [`raise`](crate::raise()) has been through.
 pub fn print(module: &Module) -> Result<String, Error> {
+    Ok(print_with_names(module)?.0)
+}
+
+/// Also gives the identifiers that it has chosen, which reflection reports.
+pub(crate) fn print_with_names(module: &Module) -> Result<(String, Names), Error> {
     let mut printer = Printer(Code::new::<Printer<'_>>(module));
+    for ty in printer.0.names.structs().to_vec() {
+        printer.structure(ty)?;
+    }
     for var in module.module_vars() {
         printer.global(var)?;
     }
     for function in printer.0.functions().to_vec() {
         printer.function(function)?;
     }
-    Ok(printer.0.finish().0)
+    Ok(printer.0.finish())
 }
 
 struct Printer<'m>(Code<'m>);
 
 impl Printer<'_> {
+    fn structure(&mut self, ty: TypeId) -> Result<(), Error> {
+        self.0.push("struct ").struct_name(ty).push(" {\n");
+        for (index, member) in self.0.module.types.members(ty).iter().enumerate() {
+            self.0.push("    ");
+            self.type_name(member.ty)?;
+            self.0.push(" ").member_name(ty, index).push(";\n");
+        }
+        self.0.push("}\n");
+        Ok(())
+    }
+
     /// Lowering leaves the outputs of a SPIR-V shader in private variables.
     fn global(&mut self, var: ValueId) -> Result<(), Error> {
         let module = self.0.module;
@@ -92,6 +111,7 @@ impl Printer<'_> {
             (Type::Void, _) => self.0.push("void"),
             (Type::Scalar(_), Some((_, name))) => self.0.push(name),
             (Type::Vector(vector), Some((_, name))) => self.0.push(name).integer(vector.width),
+            (Type::Struct(_), _) => self.0.struct_name(ty),
             (Type::Array(array), _) if let Some(length) = array.length.fixed() => {
                 self.type_name(array.element)?;
                 self.0.push("[").integer(length).push("]")

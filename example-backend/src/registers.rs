@@ -1,4 +1,5 @@
 //! Slate's way to pass inputs and outputs: location `n` is element `n` of an array of registers.
+//! A vertex shader returns its position in one more register, after all the others.
 //!
 //! ```text
 //! %main = @fragment func(%uv:vec2<f32> [@location(1)]):f32 [@location(0)]
@@ -10,7 +11,9 @@
 //! %main = @fragment func(%inputs:array<vec4<f32>, 2> [@location(0)]):array<vec4<f32>, 1> [@location(0)]
 //! ```
 
-use orchil_core_ir::{Attributes, Builder, Class, FunctionId, Scalar, Stage, TypeId, ValueId};
+use orchil_core_ir::{
+    Attributes, Builder, Builtin, Class, FunctionId, Scalar, Stage, TypeId, ValueId,
+};
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::{EntryInfo, Io, Parameter, Returned, ShaderIoBackendState};
 
@@ -32,6 +35,8 @@ pub(crate) struct Registers {
     wrapper: FunctionId,
     inputs: Vec<Slot>,
     outputs: Vec<Slot>,
+    /// Which of the outputs is the position.
+    position: Option<usize>,
 }
 
 impl Registers {
@@ -41,6 +46,7 @@ impl Registers {
             wrapper: entry.wrapper,
             inputs: Vec::new(),
             outputs: Vec::new(),
+            position: None,
         }
     }
 }
@@ -77,13 +83,18 @@ impl ShaderIoBackendState for Registers {
         Ok(())
     }
 
-    fn add_output(&mut self, _: &mut Builder<'_>, output: Io) -> Result<(), Error> {
+    fn add_output(&mut self, _: &mut Builder<'_>, mut output: Io) -> Result<(), Error> {
+        if output.is(Builtin::Position) {
+            self.position = Some(self.outputs.len());
+            // It moves once all outputs are known.
+            output.attributes.location = Some(0);
+        }
         self.outputs.push(slot(&output)?);
         Ok(())
     }
 
     fn finalize_inputs(&mut self, b: &mut Builder<'_>) -> Result<Vec<Parameter>, Error> {
-        if self.stage != Stage::Fragment {
+        if !matches!(self.stage, Stage::Vertex | Stage::Fragment) {
             return Err(lacks(format!("a {} shader", self.stage)));
         }
         let parameter = array_for(b, &self.inputs).map(|ty| Parameter {
@@ -95,6 +106,15 @@ impl ShaderIoBackendState for Registers {
     }
 
     fn finalize_outputs(&mut self, b: &mut Builder<'_>) -> Result<Option<Returned>, Error> {
+        if let Some(position) = self.position {
+            let others = self
+                .outputs
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| *index != position);
+            let free = others.map(|(_, slot)| slot.register + 1).max();
+            self.outputs[position].register = free.unwrap_or(0);
+        }
         let attributes = Attributes::location(0);
         Ok(array_for(b, &self.outputs).map(|ty| Returned { ty, attributes }))
     }
