@@ -6,8 +6,8 @@
 
 use bitflags::bitflags;
 use orchil_core_ir::{
-    AddressSpace, BlockId, Effects, FunctionId, InstFlags, InstId, Module, Op, Opcode, TypeId, Use,
-    ValueId,
+    AddressSpace, BlockId, Effects, FunctionId, InstFlags, InstId, Module, Op, Opcode, SideTable,
+    TypeId, Use, ValueId,
 };
 
 use super::Language;
@@ -96,6 +96,40 @@ struct Progress {
     /// The effects of the current function so far, as its callers see them.
     seen: Effects,
     epoch: u32,
+    writes: Writes,
+}
+
+/// The epochs of the nearest writes that follow the instruction being planned.
+#[derive(Default)]
+struct Writes {
+    /// Of a store straight to each variable.
+    to_variable: SideTable<ValueId, u32>,
+    /// Of any other write, which may reach a variable through a pointer or a call.
+    to_anything: u32,
+}
+
+impl Writes {
+    fn note(&mut self, module: &Module, inst: InstId, epoch: u32) {
+        match accessed_local(module, inst, Op::Store) {
+            Some(var) => self.to_variable[var] = epoch,
+            None => self.to_anything = epoch,
+        }
+    }
+
+    /// Whether an instruction loads a local variable that keeps its value until `site`.
+    fn leave_unchanged(&self, module: &Module, inst: InstId, site: Site) -> bool {
+        site.epoch >= self.to_anything
+            && accessed_local(module, inst, Op::Load)
+                .is_some_and(|var| site.epoch >= self.to_variable[var])
+    }
+}
+
+/// The local variable that an instruction accesses whole, if it has this op.
+fn accessed_local(module: &Module, inst: InstId, op: Op) -> Option<ValueId> {
+    let pointer = (module.op(inst) == op).then(|| module.operand(inst, 0))?;
+    let is_local = module.def_op(pointer) == Some(Op::Var)
+        && module.space(pointer) == Some(AddressSpace::Function);
+    (is_local && !module.flags(inst).contains(InstFlags::VOLATILE)).then_some(pointer)
 }
 
 impl Progress {
@@ -123,12 +157,14 @@ impl Progress {
                 // An instruction's operands are evaluated before its own write.
                 if effects.contains(Effects::WRITES) {
                     self.epoch += 1;
+                    self.writes.note(module, inst, self.epoch);
                     module.blocks(inst).iter().for_each(|&it| blocks.push(it));
                 }
                 let planner = Planner {
                     language,
                     module,
                     sites,
+                    writes: &self.writes,
                     first_epoch,
                 };
                 let own = Site {
@@ -152,6 +188,7 @@ struct Planner<'a, L> {
     language: &'a L,
     module: &'a Module,
     sites: &'a [Planned],
+    writes: &'a Writes,
     /// The epoch at the end of this block. Users in nested blocks have none yet.
     first_epoch: u32,
 }
@@ -200,7 +237,9 @@ impl<L: Language> Planner<'_, L> {
         }
         let is_skippable =
             site.traits.contains(Traits::GUARDED) && effects.contains(Effects::CONVERGENT);
-        let is_unchanged = site.epoch == own.epoch || loads_constant_memory(module, inst);
+        let is_unchanged = site.epoch == own.epoch
+            || loads_constant_memory(module, inst)
+            || self.writes.leave_unchanged(module, inst, site);
         if is_unchanged && !is_skippable {
             site
         } else {

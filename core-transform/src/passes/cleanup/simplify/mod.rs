@@ -10,6 +10,7 @@
 //! [`dead_code`](crate::dead_code) afterwards.
 
 mod branches;
+mod single_case;
 
 use orchil_core_ir::{Builder, InstId, Module, Op, Opcode, TypeId, ValueId};
 use smallvec::SmallVec;
@@ -17,10 +18,10 @@ use smallvec::SmallVec;
 use crate::Error;
 
 /// Folds copies, casts of casts, and vectors that are taken apart only to be put together again,
-/// turns an `if` that only chooses into an expression, and takes what follows an early exit out of
-/// its `if`.
+/// turns an `if` that only chooses into an expression, takes what follows an early exit out of its
+/// `if`, and turns a switch with one case into early returns or `else` branches.
 pub fn simplify(module: &mut Module) -> Result<(), Error> {
-    use Opcode::{Access, Bitcast, Construct, If, Insert, Let};
+    use Opcode::{Access, Bitcast, Construct, If, Insert, Let, Switch};
     // Accesses are by far the most, and two searches spare sorting them in among the others.
     let accesses = module.find_where(&[Access], |inst| may_fold(module, inst));
     let others = module.find_codes(&[Let, Bitcast, Construct, Insert, If]);
@@ -32,7 +33,6 @@ pub fn simplify(module: &mut Module) -> Result<(), Error> {
     for inst in others {
         let simpler = match module.op(inst) {
             Op::Let => copy(module, inst),
-
             Op::Bitcast => bitcast(module, inst),
             Op::Construct => construct(module, inst),
             Op::Insert => insert(module, inst),
@@ -44,6 +44,10 @@ pub fn simplify(module: &mut Module) -> Result<(), Error> {
         if let Some(value) = simpler {
             module.replace_inst(inst, value);
         }
+    }
+    // After the `if`s, whose early exits now stand directly in the case.
+    for switch in module.find_codes(&[Switch]) {
+        single_case::simplify(module, switch);
     }
     Ok(())
 }

@@ -12,10 +12,18 @@
 //!
 //! Each use loads afresh, directly before its instruction. That is safe because only jumps write
 //! these variables, and a jump's loads all come before its stores: phis assign in parallel.
+//!
+//! So that the result reads like source, loops first get the shape of a `for` (`counted_loops`), and
+//! afterwards the variables that only copy each other become one (`coalesce`).
 
+mod coalesce;
+mod counted_loops;
+mod liveness;
 mod loop_variables;
 
-use orchil_core_ir::{BlockId, Builder, InstId, Module, Op, Opcode, ValueId};
+use std::collections::BTreeMap;
+
+use orchil_core_ir::{BlockId, Builder, FunctionId, InstId, Module, Op, Opcode, Position, ValueId};
 use smallvec::SmallVec;
 
 use self::loop_variables::Sharing;
@@ -25,18 +33,55 @@ type Values = SmallVec<[ValueId; 8]>;
 
 /// Leaves no construct with results or block parameters.
 pub fn values_to_vars(module: &mut Module) -> Result<(), Error> {
-    for construct in module.find_codes(&[Opcode::If, Opcode::Loop, Opcode::Switch]) {
-        construct_values_to_vars(module, construct);
+    let mut constructs = module.find_codes(&[Opcode::If, Opcode::Loop, Opcode::Switch]);
+    constructs.retain(|&construct| has_phis(module, construct));
+    // All loops are reshaped while the values around them are still values.
+    let reshape = |&construct: &InstId| counted_loops::reshape(module, construct);
+    let counters: Vec<_> = constructs.iter().map(reshape).collect();
+
+    let mut phis = BTreeMap::<FunctionId, Vec<ValueId>>::new();
+    for (construct, counter) in constructs.into_iter().zip(counters) {
+        let vars = replace_phis(module, construct);
+        if let Some(counter) = counter {
+            initialize_last(module, construct, vars[counter]);
+        }
+        if let Some(function) = module.function_of(construct) {
+            phis.entry(function).or_default().extend(vars);
+        }
+    }
+    for (function, phis) in phis {
+        coalesce::coalesce(module, function, &phis);
     }
     Ok(())
 }
 
-/// Does the same for one construct.
+/// Leaves one construct without results or block parameters.
 pub(crate) fn construct_values_to_vars(module: &mut Module, construct: InstId) {
-    let has_params = |&block: &BlockId| !module.block_params(block).is_empty();
-    if module.results(construct).is_empty() && !module.blocks(construct).iter().any(has_params) {
-        return;
+    if has_phis(module, construct) {
+        replace_phis(module, construct);
     }
+}
+
+fn has_phis(module: &Module, construct: InstId) -> bool {
+    let has_params = |&block: &BlockId| !module.block_params(block).is_empty();
+    !module.results(construct).is_empty() || module.blocks(construct).iter().any(has_params)
+}
+
+/// Moves the store that starts a counter next to its loop, where the head of a `for` can take it.
+fn initialize_last(module: &mut Module, looped: InstId, counter: ValueId) {
+    let mut users = module.uses(counter).map(|user| user.inst);
+    let is_initial = |&user: &InstId| {
+        module.op(user) == Op::Store && module.parent(user) == module.parent(looped)
+    };
+    let initial = users.find(is_initial);
+    drop(users);
+    if let Some(store) = initial {
+        module.place(store, Position::Before(looped));
+    }
+}
+
+/// Gives the variables: those of each block's parameters in turn, then those of the results.
+fn replace_phis(module: &mut Module, construct: InstId) -> Values {
     // All loads are made before any jump becomes a row of stores.
     let blocks = SmallVec::<[BlockId; 4]>::from_slice(module.blocks(construct));
     let sharing = Sharing::of(module, construct);
@@ -92,6 +137,7 @@ pub(crate) fn construct_values_to_vars(module: &mut Module, construct: InstId) {
     for block in blocks {
         module.retain_block_params(block, |_| false);
     }
+    params.into_iter().flatten().chain(results).collect()
 }
 
 /// Finds or declares a variable for each value, and makes the value's uses load it.
