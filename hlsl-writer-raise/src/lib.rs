@@ -65,16 +65,6 @@ pub fn write(
 ) -> Result<Output, Error> {
     let report = raise(module, options, runner)?;
     let (text, names) = print::print_with_names(module, options)?;
-    // The host gives the compiler the name that it chose, so a near miss will not do.
-    if let (Some(chosen), Some(entry)) = (&options.entry_name, module.entry_points().last())
-        && names.function(entry) != chosen.as_str()
-    {
-        return Err(Error::Transform(orchil_core_transform::Error::Option(
-            format!(
-                "the entry point cannot be named {chosen:?}: HLSL reserves that name, or it is no identifier"
-            ),
-        )));
-    }
     Ok(Output {
         text,
         report,

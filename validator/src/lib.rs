@@ -46,7 +46,17 @@ pub use fault::Fault;
 
 /// Checks a module, and reports the first fault.
 pub fn validate(module: &Module) -> Result<(), Error> {
-    let checked = walk::check(module).and_then(|findings| {
+    check(module, true)
+}
+
+/// Like [`validate`], but every instruction takes the general path. Tests compare the two.
+#[doc(hidden)]
+pub fn validate_without_short_paths(module: &Module) -> Result<(), Error> {
+    check(module, false)
+}
+
+fn check(module: &Module, short_paths: bool) -> Result<(), Error> {
+    let checked = walk::check(module, short_paths).and_then(|findings| {
         calls::check(module, findings.stages)?;
         modes::check(module, &findings.extents)?;
         interface::check(module)

@@ -30,9 +30,11 @@ struct Walk<'m> {
     stages: Stages,
     /// For each opcode, whether nothing depends on where its instructions stand.
     stands_anywhere: [bool; Opcode::COUNT],
+    /// Whether ordinary instructions may skip the checks that cannot fail for them.
+    short_paths: bool,
 }
 
-pub(crate) fn check(module: &Module) -> Checked<Findings> {
+pub(crate) fn check(module: &Module, short_paths: bool) -> Checked<Findings> {
     let mut walk = Walk {
         module,
         types: TypeChecker::new(module)?,
@@ -41,6 +43,7 @@ pub(crate) fn check(module: &Module) -> Checked<Findings> {
         return_type: TypeId::VOID,
         stages: Stages::ALL,
         stands_anywhere: STANDS_ANYWHERE,
+        short_paths,
     };
     for access in [Opcode::Load, Opcode::Store] {
         walk.stands_anywhere[access as usize] = !module.has(Opcode::TexelPointer);
@@ -103,7 +106,7 @@ impl Walk<'_> {
     fn block(&mut self, module: &Module, block: BlockId, owner: Site) -> Checked {
         let scope = self.scopes.open(&[]);
         for inst in module.insts(block) {
-            if self.is_ordinary(module, inst) {
+            if self.short_paths && self.is_ordinary(module, inst) {
                 self.scopes.define_all(module.result(inst), scope);
                 continue;
             }
@@ -216,7 +219,10 @@ impl Walk<'_> {
     fn values(&mut self, inst: InstId, scope: Scope) -> Result<(), Fault> {
         let module = self.module;
         let (operands, result) = (module.operands(inst), module.result(inst));
-        module.check(inst)?;
+        match self.short_paths {
+            true => module.check(inst)?,
+            false => module.check_by_table(inst)?,
+        }
         self.visible(operands)?;
         if let Some(result) = result {
             self.types.value(module.result_ty(inst))?;

@@ -421,12 +421,15 @@ impl Module {
         };
         match fits {
             true => Ok(()),
-            false => self.check_by_table(inst, declared),
+            false => self.check_by_table(inst),
         }
     }
 
+    /// What [`check`](Self::check) falls back on. The validator's tests compare the two.
+    #[doc(hidden)]
     #[inline(never)]
-    fn check_by_table(&self, inst: InstId, declared: TypeId) -> Result<(), TypeError> {
+    pub fn check_by_table(&self, inst: InstId) -> Result<(), TypeError> {
+        let declared = self.result_ty(inst);
         let application = Application::new(self, self.op(inst), self.operands(inst), declared);
         match self.is_declared(
             Ok(application.check()?),

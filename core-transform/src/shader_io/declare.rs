@@ -1,4 +1,4 @@
-//! Tells a backend state each input and output of an entry point.
+//! Registers each input and output of an entry point with a backend state.
 
 use orchil_core_ir::{
     AddressSpace, Blame, Builder, Builtin, FunctionId, Module, Name, Op, SmallMap, Stage, TypeId,
@@ -25,7 +25,7 @@ pub(super) struct Signature {
     pub(super) payload: Option<ValueId>,
 }
 
-/// A parameter, variable or return value whose members the backend has been told about.
+/// A parameter, variable or return value whose members are registered with the backend.
 pub(super) struct Declared {
     pub(super) flattened: Flattened,
     /// The backend's number for each member, unless it was dropped.
@@ -40,22 +40,22 @@ impl Declared {
     }
 }
 
-/// A variable that the backend has been told about.
+/// A variable that is registered with the backend.
 pub(super) struct DeclaredVariable {
     pub(super) pointer: ValueId,
     pub(super) declared: Declared,
 }
 
-/// The inputs, or the outputs, that the backend has been told about.
+/// The inputs, or the outputs, that are registered with the backend.
 #[derive(Default)]
-pub(super) struct Told {
+pub(super) struct Registered {
     pub(super) count: usize,
     /// The number of the first with each name.
     names: SmallMap<Name, usize>,
     builtins: SmallVec<[Builtin; 8]>,
 }
 
-impl Told {
+impl Registered {
     fn has(&self, io: &Io) -> bool {
         self.builtins.iter().any(|&builtin| io.is(builtin))
     }
@@ -100,7 +100,7 @@ impl Driver<'_> {
         let needs_point_size = self.state.needs_vertex_point_size();
         let added_output = match adjust::added_output(b, self.options, stage, needs_point_size) {
             Some((io, value)) if !self.outputs.has(&io) => {
-                Some((self.tell(b, Direction::Output, io)?, value))
+                Some((self.register(b, Direction::Output, io)?, value))
             }
             _ => None,
         };
@@ -110,7 +110,7 @@ impl Driver<'_> {
         required.extend(self.rewrites(Stage::Mesh).then(super::mesh::own_index));
         for io in required {
             if !self.inputs.has(&io) {
-                self.tell(b, Direction::Input, io)?;
+                self.register(b, Direction::Input, io)?;
             }
         }
 
@@ -184,7 +184,7 @@ impl Driver<'_> {
         for Leaf { io, path, .. } in &flattened.leaves {
             let is_kept = direction == Direction::Input
                 || adjust::is_kept(self.options, self.entry.stage, &b.module.types, io);
-            let index = is_kept.then(|| self.tell(b, direction, io.clone()));
+            let index = is_kept.then(|| self.register(b, direction, io.clone()));
             indices.push(index.transpose().inspect_err(|_| {
                 if let Some(value) = holder.or_else(|| returned_part(b.module, self.inner, path)) {
                     b.module.blame(value);
@@ -195,13 +195,13 @@ impl Driver<'_> {
     }
 
     /// Tells the backend about one input or output, and gives its number.
-    fn tell(
+    fn register(
         &mut self,
         b: &mut Builder<'_>,
         direction: Direction,
         mut io: Io,
     ) -> Result<usize, Error> {
-        let (told, is_interpolated) = match direction {
+        let (registered, is_interpolated) = match direction {
             Direction::Input => (&mut self.inputs, self.entry.stage == Stage::Fragment),
             Direction::Output => (
                 &mut self.outputs,
@@ -212,8 +212,8 @@ impl Driver<'_> {
             io.attributes.interpolation = None;
             io.attributes.sampling = None;
         }
-        io.ty = told_type(&io);
-        let index = told.add(&mut io);
+        io.ty = backend_type(&io);
+        let index = registered.add(&mut io);
         match direction {
             Direction::Input => self.state.add_input(b, io)?,
             Direction::Output => self.state.add_output(b, io)?,
@@ -223,7 +223,7 @@ impl Driver<'_> {
 }
 
 /// The type that the backend sees: integer builtins are unsigned.
-pub(super) fn told_type(io: &Io) -> TypeId {
+pub(super) fn backend_type(io: &Io) -> TypeId {
     match io.ty.lanes() {
         Some(lanes) if io.attributes.builtin.is_some() && lanes.scalar.is_signed() => {
             io.ty.with_scalar(lanes.scalar.unsigned())

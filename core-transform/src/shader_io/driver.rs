@@ -5,7 +5,7 @@ use orchil_core_ir::{
 };
 use smallvec::SmallVec;
 
-use super::declare::{Declared, Signature, Told, told_type};
+use super::declare::{Declared, Registered, Signature, backend_type};
 use super::flatten::Leaf;
 use super::stage_variables::StageVariables;
 use super::{
@@ -20,8 +20,8 @@ pub(super) struct Driver<'d> {
     pub(super) inner: FunctionId,
     pub(super) options: &'d Options,
     pub(super) state: &'d mut dyn ShaderIoBackendState,
-    pub(super) inputs: Told,
-    pub(super) outputs: Told,
+    pub(super) inputs: Registered,
+    pub(super) outputs: Registered,
 }
 
 impl<'d> Driver<'d> {
@@ -36,8 +36,8 @@ impl<'d> Driver<'d> {
             inner,
             options,
             state,
-            inputs: Told::default(),
-            outputs: Told::default(),
+            inputs: Registered::default(),
+            outputs: Registered::default(),
         }
     }
 
@@ -172,7 +172,7 @@ impl<'d> Driver<'d> {
         index: usize,
     ) -> Result<ValueId, Error> {
         let value = self.state.get_input(b, index)?;
-        Ok(match told_type(&leaf.io) == leaf.io.ty {
+        Ok(match backend_type(&leaf.io) == leaf.io.ty {
             true => value,
             false => b.bitcast(leaf.io.ty, value),
         })
@@ -183,7 +183,7 @@ impl<'d> Driver<'d> {
         let Some(builtin) = leaf.io.attributes.builtin else {
             return value;
         };
-        let value = b.bitcast(told_type(&leaf.io), value);
+        let value = b.bitcast(backend_type(&leaf.io), value);
         adjust::output_value(b, self.options, self.entry.stage, builtin, value)
     }
 

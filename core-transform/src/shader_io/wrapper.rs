@@ -8,8 +8,6 @@ use smallvec::SmallVec;
 
 use super::Io;
 
-const INNER_SUFFIX: &str = "_inner";
-
 /// An empty function with the name of an entry point, which is to take its place.
 pub fn add_wrapper(module: &mut Module, entry_point: FunctionId) -> FunctionId {
     let wrapper = module.add_function(module[entry_point].name.clone(), TypeId::VOID);
@@ -25,7 +23,7 @@ pub fn hand_over(module: &mut Module, inner: FunctionId, wrapper: FunctionId) {
         entry_point.output = Attributes::default();
     }
     module[wrapper].entry_point = entry_point;
-    module[inner].name = join_name(&[&module[wrapper].name, INNER_SUFFIX]);
+    module[inner].name = join_name(&[&module[wrapper].name, "_inner"]);
     for index in 0..module.params(inner).len() {
         module.clear_attributes(module.params(inner)[index]);
     }
@@ -67,24 +65,19 @@ pub fn return_outputs(b: &mut Builder<'_>, function: FunctionId, outputs: Vec<(I
     }
 }
 
-/// Whether a function is a wrapper already, as a reader leaves one: it calls an `_inner`
-/// function of its own name, and returns only at its end. It is not wrapped a second time.
+/// Whether a function has the form of a wrapper already, as a reader leaves one: straight-line code
+/// around one call. It is not wrapped a second time.
 pub(super) fn is_wrapper(module: &Module, function: FunctionId) -> bool {
-    let body = module[function].body();
-    let is_own_inner = |inst| match module.op(inst) {
-        Op::Call(callee) => (module[callee].name.strip_suffix(INNER_SUFFIX))
-            .is_some_and(|stem| module[function].name.starts_with(stem)),
-        _ => false,
-    };
     if !module.has(Opcode::Call) {
         return false;
     }
-    let mut calls_inner = false;
-    let first_return = module.walk(body).find(|&inst| {
-        calls_inner |= is_own_inner(inst);
-        module.op(inst) == Op::Return
-    });
-    calls_inner && first_return == module.last_inst(body)
+    let ops = || {
+        module
+            .insts(module[function].body())
+            .map(|inst| module.op(inst))
+    };
+    ops().all(|op| !op.is_construct() && (op == Op::Return || !op.is_terminator()))
+        && ops().filter(|op| matches!(op, Op::Call(_))).count() == 1
 }
 
 /// Moves the body of `inner` to the builder's position and destroys the function. A final

@@ -14,6 +14,7 @@ use orchil_core_transform::text::{Code, Conventions, Names, Precedence, Syntax};
 use crate::dialect::{NON_UNIFORM_RESOURCE_INDEX, RAY_DESC};
 use crate::{Error, Options, ShaderModel};
 
+pub(crate) use reserved::is_reserved;
 pub use signature::{SignatureElement, signature};
 
 /// Boxed, so that the result of each small step fits a register.

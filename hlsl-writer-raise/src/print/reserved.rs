@@ -32,7 +32,7 @@ const SIZED_SCALARS: [&str; 14] = [
     "float64_t",
 ];
 
-pub(super) fn is_reserved(word: &str) -> bool {
+pub(crate) fn is_reserved(word: &str) -> bool {
     let in_any_case = |reserved: &&str| reserved.eq_ignore_ascii_case(word);
     WORDS.contains(word) || is_numeric_type(word) || IN_ANY_CASE.iter().any(in_any_case)
 }

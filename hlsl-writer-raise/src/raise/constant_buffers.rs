@@ -16,7 +16,6 @@ use smallvec::SmallVec;
 
 use super::buffer_values::{Offset, Runs, cut_from_word, name_after_block};
 use super::packing::{self, ROW};
-use super::retype::set_resource_type;
 use crate::dialect::{RegisterClass, register_class};
 
 /// The most bytes that Direct3D binds as one constant buffer.
@@ -66,7 +65,8 @@ fn lay_out(module: &mut Module, var: ValueId) -> Result<(), Error> {
     if exact.is_none() {
         name_after_block(module, var);
     }
-    set_resource_type(module, var, new_block);
+    let retyped = module.types.with_innermost(module.ty(var), new_block);
+    module.set_ty(var, retyped);
     module.attributes_mut(var).members.clear();
     for (load, address) in loads.into_iter().zip(&addresses) {
         let b = &mut Builder::replacing(module, load);

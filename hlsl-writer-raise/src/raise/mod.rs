@@ -14,7 +14,6 @@ mod dynamic_writes;
 mod endless_loops;
 mod image_queries;
 mod images;
-mod input_attachments;
 mod integers;
 mod interlocks;
 mod limits;
@@ -26,7 +25,6 @@ mod ray_queries;
 mod ray_tracing;
 mod requirements;
 mod resource_types;
-mod retype;
 mod shader_io;
 mod single_case_switches;
 mod storage_buffers;
@@ -35,7 +33,9 @@ mod waves;
 mod wide_switches;
 
 use orchil_core_ir::{Module, Pointer, Type, Types};
-use orchil_core_transform::{self as shared, ComparisonType, ExitRules, Polyfills, Runner};
+use orchil_core_transform::{
+    self as shared, ComparisonType, EntryNames, ExitRules, Polyfills, Runner,
+};
 
 pub use shader_io::StageOptions;
 
@@ -64,6 +64,11 @@ const POLYFILLS: Polyfills = Polyfills::INTEGER_MOD
     .union(Polyfills::PROJECTION)
     .union(Polyfills::GATHER_OFFSETS);
 
+const ENTRY_NAMES: EntryNames<'_> = EntryNames::Identifiers {
+    language: "HLSL",
+    is_reserved: &crate::print::is_reserved,
+};
+
 /// Rewrites a module until [`print`](crate::print()) can spell each instruction.
 pub fn raise(
     module: &mut Module,
@@ -79,7 +84,7 @@ pub fn raise(
     runner.run(m, "non_uniform_arguments", non_uniform::follow_arguments)?;
     // They may add an input, so they come before the signature is laid out.
     runner.run(m, "initialize_workgroup", shared::initialize_workgroup)?;
-    runner.run(m, "input_attachments", input_attachments::run)?;
+    runner.run(m, "input_attachments", shared::input_attachments)?;
     runner.run(m, "shader_io", |m| shader_io::run(m, options))?;
     // It adds parameters that are no part of a signature.
     runner.run(m, "ray_tracing", ray_tracing::run)?;
@@ -139,7 +144,9 @@ pub fn raise(
     runner.run(m, "literals", literals::run)?;
     runner.run(m, "constant_buffer_members", constant_buffer_members::run)?;
     if let (Some(name), Some(entry)) = (&options.entry_name, m.entry_points().last()) {
-        m[entry].name = name.into();
+        runner.run(m, "name_entry_point", |m| {
+            shared::name_entry_point(m, entry, Some(name), ENTRY_NAMES)
+        })?;
     }
     runner.run(m, "limits", |m| limits::run(m, model))?;
     let report = runner.run(m, "requirements", |m| requirements::run(m, model))?;

@@ -3,9 +3,10 @@
 //! Intrinsics carry their model in the dialect's tables. The rest is here.
 
 use orchil_core_ir::{
-    AddressSpace, Attributes, Builtin, Effects, Extent, ImageUsage, InstId, Interpolation, Module,
-    Op, Opcode, SamplerKind, Scalar, SideTable, Stage, Type, TypeId, ValueId,
+    AddressSpace, Attributes, Builtin, Culprit, Effects, Extent, ImageUsage, InstId, Interpolation,
+    Module, Op, Opcode, SamplerKind, Scalar, SideTable, Stage, Type, TypeId, ValueId,
 };
+use orchil_core_transform::LowestVersion;
 
 use crate::ShaderModel::{self, V5_0, V5_1, V6_0, V6_1, V6_2, V6_3, V6_4, V6_5, V6_6, V6_7, V6_8};
 use crate::dialect::{self, Form, Intrinsic, RegisterClass, core_function, register_class};
@@ -19,12 +20,8 @@ const NOTHING: Need = Need(V5_0, "every shader");
 
 /// Fails if the target is too low, naming the feature that needs most.
 pub(super) fn run(module: &Module, target: ShaderModel) -> Result<Report, Error> {
-    let mut most = NOTHING;
-    let mut note = |need: Need| {
-        if need.0 > most.0 {
-            most = need;
-        }
-    };
+    let mut lowest = LowestVersion::new(V5_0);
+    let mut note = |Need(since, feature), culprit: Culprit| lowest.note_at(since, feature, culprit);
 
     let mut has_groups = false;
     for function in module.entry_points() {
@@ -32,22 +29,25 @@ pub(super) fn run(module: &Module, target: ShaderModel) -> Result<Report, Error>
             continue;
         };
         has_groups |= entry.stage.has_workgroups();
-        note(of_stage(entry.stage));
-        note(of_signature(&entry.output));
+        note(of_stage(entry.stage), function.into());
+        note(of_signature(&entry.output), function.into());
         for &param in module.params(function) {
-            note(of_signature(module.attributes(param)));
+            note(of_signature(module.attributes(param)), param.into());
         }
     }
     let mut uses_16_bit_types = false;
     for scalar in spelt_scalars(module) {
         uses_16_bit_types |= scalar.bits() == 16;
-        note(of_scalar(scalar));
+        note(of_scalar(scalar), TypeId::vector(scalar, 1).into());
     }
     for var in module.module_vars() {
         let content = module.content_ty(var);
         if !content.is_predeclared() {
-            note(of_resource(module, var));
-            note(of_type(module.types[module.types.innermost(content)]));
+            note(of_resource(module, var), var.into());
+            note(
+                of_type(module.types[module.types.innermost(content)]),
+                var.into(),
+            );
         }
     }
     // Every core function that came after shader model 5 talks to other lanes, or asks about them.
@@ -56,14 +56,18 @@ pub(super) fn run(module: &Module, target: ShaderModel) -> Result<Report, Error>
         _ => opcode.effects().contains(Effects::CONVERGENT),
     };
     for inst in module.find_by_code(may_need_more) {
-        note(of_inst(module, inst));
+        note(of_inst(module, inst), inst.into());
         if has_groups && takes_derivatives(module.op(inst)) {
-            note(Need(V6_6, "a derivative outside a fragment shader"));
+            note(
+                Need(V6_6, "a derivative outside a fragment shader"),
+                inst.into(),
+            );
         }
     }
 
-    let Need(needs, feature) = most;
-    if needs > target {
+    let needs = lowest.version();
+    if let Some(&feature) = lowest.missing_in(target) {
+        lowest.blame(module);
         return Err(Error::ShaderModel {
             feature,
             needs,

@@ -10,12 +10,11 @@
 //! ```
 
 use orchil_core_ir::{
-    Access, AddressSpace, Builder, Dimension, Image, ImageUsage, InstId, Module, Op, Pointer,
-    Scalar, TexelFormat, Type, ValueId,
+    Access, AddressSpace, Builder, Dimension, Image, ImageUsage, InstId, Module, Op, Scalar,
+    TexelFormat, Type, ValueId,
 };
-use orchil_core_transform::Error;
+use orchil_core_transform::{Derived, Error};
 
-use super::retype::{derived_values, set_image_type};
 use crate::Options;
 
 const CUBE_FACES: u32 = 6;
@@ -42,24 +41,15 @@ pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
 }
 
 fn make_writable(module: &mut Module, var: ValueId) {
-    for value in derived_values(module, var) {
-        if let Some(pointer) = module.pointer(value) {
-            let access = Access::ReadWrite;
-            let ty = module
-                .types
-                .intern(Type::Pointer(Pointer { access, ..pointer }));
-            module.set_ty(value, ty);
-        }
-    }
+    Derived::of(module, var).retype(module, |types, ty| match types.as_pointer(ty) {
+        Some(pointer) => types.pointer_with(pointer.space, pointer.pointee, Access::ReadWrite),
+        None => ty,
+    });
 }
 
 fn retype_storage_image(module: &mut Module, var: ValueId, old: Image, options: &Options) {
-    let values = derived_values(module, var);
-    let mut users: Vec<_> = values
-        .iter()
-        .flat_map(|&v| module.uses(v))
-        .map(|u| u.inst)
-        .collect();
+    let derived = Derived::of(module, var);
+    let mut users: Vec<_> = derived.uses.iter().map(|user| user.inst).collect();
     users.sort_unstable();
     let has_atomics = users
         .iter()
@@ -81,7 +71,7 @@ fn retype_storage_image(module: &mut Module, var: ValueId, old: Image, options: 
         new.usage = ImageUsage::Sampled;
         new.format = None;
     }
-    set_image_type(module, var, new);
+    derived.retype_images(module, new);
     for user in users {
         if old.dimension == Dimension::Cube && module.op(user) == Op::ImageSize {
             count_cubes(module, user, old.arrayed);

@@ -68,6 +68,7 @@ pub(super) fn extract(
     let composite = instruction.id()?;
     let base = p.defined_value(composite)?;
     if let (Some(index), None) = (instruction.peek(0), instruction.peek(1))
+        && p.short_paths
         && p.b
             .module
             .def_op(base)
@@ -140,7 +141,8 @@ pub(super) fn shuffle(
     let second = p.defined_value(second)?;
 
     // Most take all their components from a first vector that is computed.
-    if count > 1
+    if p.short_paths
+        && count > 1
         && indices.into_iter().fold(0, u32::max) < width
         && ty.lanes().is_some_and(|lanes| {
             usize::from(lanes.width) == count

@@ -233,7 +233,7 @@ impl Parser<'_> {
         instruction: &mut Instruction<'_>,
         read: impl FnOnce(&mut Self, &mut [ValueId]) -> Result<ValueId>,
     ) -> Result<ValueId> {
-        if instruction.operands.len() == 2 {
+        if self.short_paths && instruction.operands.len() == 2 {
             let mut pair = [self.operand(instruction)?, self.operand(instruction)?];
             return read(self, &mut pair);
         }

@@ -9,7 +9,7 @@ use super::arithmetic::Sign::First;
 use super::table::Form::{
     self, Atomic, Cast, Convert, Custom, Negated, Plain, RayQuery, Scan, Subgroup,
 };
-use super::table::{CORE_ROWS, Row, quick_row, row};
+use super::table::{CORE_ROWS, Row, row};
 use super::words::{Instruction, Offset};
 use super::{
     Parser, addresses, arithmetic, composite, lines, memory, ray_tracing, refusals, subgroup,
@@ -22,17 +22,18 @@ use crate::limits::Limit;
 /// Reads instructions that hold no branch, at the builder's position.
 #[inline(never)]
 pub(super) fn read_run(p: &mut Parser<'_>, run: Range<Offset>) -> Result<()> {
-    let (words, mut offset, rows) = (p.words, run.start, &*CORE_ROWS);
+    let (words, mut offset) = (p.words, run.start);
+    let rows = if p.short_paths { &CORE_ROWS[..] } else { &[] };
     lines::start_run(p, &run);
     while offset < run.end {
         let mut instruction = words.instruction(offset)?;
         offset = instruction.next();
-        let extension;
+        let general;
         let row = match rows.get(instruction.op as usize) {
             Some(row) => row,
             None => {
-                extension = quick_row(instruction.op);
-                &extension
+                general = row(instruction.op);
+                &general
             }
         };
         read(p, row, &mut instruction).map_err(|error| error.at_offset(instruction.offset))?;

@@ -131,7 +131,8 @@ pub(super) fn access_chain(
 #[inline]
 fn step(p: &mut Parser<'_>, base: ValueId, index: ValueId) -> Option<ValueId> {
     let module = &mut *p.b.module;
-    if module.may_have(InstFlags::NON_UNIFORM)
+    if !p.short_paths
+        || module.may_have(InstFlags::NON_UNIFORM)
         || !p.b.flags.is_empty()
         || p.variables.volatile[base]
     {

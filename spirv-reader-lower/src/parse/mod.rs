@@ -62,17 +62,24 @@ const WORDS_PER_INSTRUCTION: usize = 5;
 pub fn parse(bytes: &[u8]) -> Result<Module> {
     let words = Words::new(bytes)?;
     let module = Module::with_capacity(words.end() as usize / WORDS_PER_INSTRUCTION);
-    fill(module, &words)
+    fill(module, &words, true)
 }
 
 /// Like [`parse`], in the memory of a module that is no longer needed.
 pub fn parse_reusing(bytes: &[u8], mut spare: Module) -> Result<Module> {
     spare.clear();
-    fill(spare, &Words::new(bytes)?)
+    fill(spare, &Words::new(bytes)?, true)
 }
 
-fn fill(mut module: Module, words: &Words<'_>) -> Result<Module> {
+/// Like [`parse`], but every instruction takes the general path. Tests compare the two.
+#[doc(hidden)]
+pub fn parse_without_short_paths(bytes: &[u8]) -> Result<Module> {
+    fill(Module::default(), &Words::new(bytes)?, false)
+}
+
+fn fill(mut module: Module, words: &Words<'_>, short_paths: bool) -> Result<Module> {
     let mut parser = Parser::new(words, &mut module);
+    parser.short_paths = short_paths;
     parser.read().map_err(|error| parser.locate(error))?;
     constants::check_uses(&module)?;
     Ok(module)
@@ -96,6 +103,8 @@ struct Parser<'a> {
     wide_integers: landmarks::WideIntegers,
     lines: lines::Lines,
     budget: Budget,
+    /// Whether the commonest forms of an instruction may skip the code that reads any form.
+    short_paths: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -118,6 +127,7 @@ impl<'a> Parser<'a> {
             wide_integers: landmarks::WideIntegers::default(),
             lines: lines::Lines::default(),
             budget: Budget::default(),
+            short_paths: true,
         }
     }
 

@@ -70,7 +70,7 @@ pub(super) static CORE_ROWS: LazyLock<[Row; CORE_OPCODE_COUNT]> = LazyLock::new(
 });
 
 /// The row of an opcode, with its fast path if it has one.
-pub(super) fn quick_row(op: Op) -> Row {
+fn quick_row(op: Op) -> Row {
     match (op, row(op)) {
         (Op::Load, _) => Row::Load,
         (Op::Store, _) => Row::Store,

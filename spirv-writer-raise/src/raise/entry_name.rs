@@ -5,7 +5,7 @@
 //! ```
 
 use orchil_core_ir::Module;
-use orchil_core_transform::Error;
+use orchil_core_transform::{EntryNames, Error, name_entry_point};
 
 pub(super) fn run(module: &mut Module, name: Option<&str>) -> Result<(), Error> {
     let Some(name) = name else {
@@ -18,6 +18,5 @@ pub(super) fn run(module: &mut Module, name: Option<&str>) -> Result<(), Error> 
             "cannot give the name `{name}` to {count} entry points: pick one"
         )));
     };
-    module[entry_point].name = name.into();
-    Ok(())
+    name_entry_point(module, entry_point, Some(name), EntryNames::Any)
 }

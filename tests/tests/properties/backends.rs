@@ -1,22 +1,23 @@
 //! After each backend's passes a module computes the same, and every input and output keeps its
-//! value, its location and its interpolation.
+//! value, its location and its interpolation. Each case draws its own IO options and bindings.
 
 use orchil_core_ir::{Binding, Builtin, Dialect, Interpolation, Module, Scalar, Stage, Supplied};
-use orchil_core_transform::bindings::{Origin, Placement};
+use orchil_core_transform::bindings::{Origin, Placement, Scheme};
 use orchil_core_transform::specialize::{self, Scope};
 use orchil_core_transform::{Runner, single_entry_point};
 use orchil_hlsl_writer_raise::{self as hlsl, ShaderModel};
-use orchil_interpreter::generate::{Config, Program, Run};
-use orchil_interpreter::{Inputs, Interface, Port, Resource, Terminal};
+use orchil_interpreter::generate::{Config, Program, Run, programs};
+use orchil_interpreter::{Inputs, Interface, Port, Resource, Terminal, run};
 use orchil_msl_writer_raise as msl;
 use orchil_spirv_reader_lower::{lower, read};
 use orchil_spirv_writer_raise as spirv;
 use proptest::prelude::*;
 
 use crate::check::{
-    Verdict, counterpart, expected, fail, for_programs, gives, reparsed, specialization,
-    strict_runner, with_addresses,
+    Verdict, counterpart, expected, fail, gives, holds, reparsed, specialization, strict_runner,
+    with_addresses,
 };
+use crate::options::{Drawn, options};
 
 /// One entry point in core IR, as the library hands it to a text backend.
 fn lowered(
@@ -45,6 +46,17 @@ fn rebind<'r>(module: &mut Module, resources: impl IntoIterator<Item = &'r Place
     for resource in resources {
         if let Origin::Bound(binding) = resource.origin {
             module.attributes_mut(resource.variable).binding = Some(binding);
+        }
+    }
+}
+
+/// Does the same for a module that has been read back, whose variables are new.
+fn rebind_by_place(module: &mut Module, resources: &[Placement]) {
+    for var in module.module_vars().collect::<Vec<_>>() {
+        let place = module.attributes(var).binding;
+        let resource = resources.iter().find(|it| Some(it.place) == place);
+        if let Some(Origin::Bound(binding)) = resource.map(|it| it.origin) {
+            module.attributes_mut(var).binding = Some(binding);
         }
     }
 }
@@ -84,8 +96,40 @@ fn keeps_interpolation(program: &Program, case: &Run, module: &Module) -> Verdic
     Ok(())
 }
 
-fn behaves_alike(program: &Program, case: &Run, module: &Module, inputs: &Inputs) -> Verdict {
-    gives(program, case, &expected(program, case)?, module, inputs)?;
+/// Checks a property on programs, each with its own options for a target that has these `schemes`.
+fn with_options(
+    config: Config,
+    schemes: &'static [Scheme],
+    property: impl Fn(&Program, &Drawn) -> Verdict,
+) {
+    holds(&(options(schemes), programs(config)), |(drawn, program)| {
+        property(&program, &drawn)
+    });
+}
+
+fn behaves_alike(
+    program: &Program,
+    case: &Run,
+    drawn: &Drawn,
+    module: &Module,
+    inputs: &Inputs,
+) -> Verdict {
+    let entry = counterpart(program, case, module)?;
+    let stage = module[entry].stage().ok_or_else(|| fail("no stage"))?;
+    let mut expected = expected(program, case)?;
+    drawn.adjust(stage, &mut expected);
+    gives(program, case, &expected, module, inputs)?;
+    if drawn.adds_builtins(stage) {
+        let interfaces = [
+            &Interface::of(&program.module, case.entry),
+            &Interface::of(module, entry),
+        ];
+        drawn.check_added(
+            stage,
+            interfaces,
+            &run(module, entry, inputs).map_err(fail)?,
+        )?;
+    }
     keeps_interpolation(program, case, module)
 }
 
@@ -118,16 +162,18 @@ fn direct3d_inputs(case: &Run) -> Inputs {
     inputs
 }
 
-fn hlsl_behaves_alike(program: &Program, model: ShaderModel) -> Verdict {
+fn hlsl_behaves_alike(program: &Program, drawn: &Drawn, model: ShaderModel) -> Verdict {
     for case in &program.runs {
         let mut runner = strict_runner();
         let mut module = lowered(program, case, Scope::All, &mut runner)?;
         let mut options = hlsl::Options::default();
         options.shader_model = model;
         options.buffer_addresses = hlsl::BufferAddresses::Table;
+        (options.io, options.bindings) = (drawn.io.clone(), drawn.bindings.clone());
         let output = hlsl::write(&mut module, &options, &mut runner).map_err(fail)?;
+        drawn.check_places(&output.report.resources)?;
         rebind(&mut module, &output.report.resources);
-        behaves_alike(program, case, &module, &direct3d_inputs(case))?;
+        behaves_alike(program, case, drawn, &module, &direct3d_inputs(case))?;
         sometimes_reparsed(&module, &hlsl::DIALECT)?;
     }
     Ok(())
@@ -135,9 +181,11 @@ fn hlsl_behaves_alike(program: &Program, model: ShaderModel) -> Verdict {
 
 #[test]
 fn raised_hlsl_keeps_the_results() {
-    for_programs(with_addresses(), |program| {
-        hlsl_behaves_alike(program, ShaderModel::V6_8)
-    });
+    with_options(
+        with_addresses(),
+        &[Scheme::Keep, Scheme::Pack],
+        |program, drawn| hlsl_behaves_alike(program, drawn, ShaderModel::V6_8),
+    );
 }
 
 #[test]
@@ -147,8 +195,8 @@ fn raised_hlsl_for_shader_model_5_keeps_the_results() {
     config.scalars = vec![Scalar::F64];
     config.images = false;
     config.subgroups = false;
-    for_programs(config, |program| {
-        hlsl_behaves_alike(program, ShaderModel::V5_1)
+    with_options(config, &[Scheme::Keep, Scheme::Pack], |program, drawn| {
+        hlsl_behaves_alike(program, drawn, ShaderModel::V5_1)
     });
 }
 
@@ -187,17 +235,20 @@ fn bind_for_metal(module: &mut Module, case: &Run, resources: &[Placement]) -> I
 fn raised_msl_keeps_the_results() {
     let mut config = Config::default();
     config.scalars.retain(|&scalar| scalar != Scalar::F64);
-    for_programs(config, |program| {
+    with_options(config, &[Scheme::Pack], |program, drawn| {
         for case in &program.runs {
             let mut runner = strict_runner();
             // Values that are not given here reach Metal as function constants.
             let mut lengths_only = case.clone();
             lengths_only.inputs.constants.retain(|&id, _| id == 0);
             let mut module = lowered(program, &lengths_only, Scope::ArrayLengths, &mut runner)?;
-            let output = msl::write(&mut module, &msl::Options::default(), &mut runner);
+            let mut options = msl::Options::default();
+            (options.io, options.bindings) = (drawn.io.clone(), drawn.bindings.clone());
+            let output = msl::write(&mut module, &options, &mut runner);
             let resources = output.map_err(fail)?.report.resources;
+            drawn.check_places(&resources)?;
             let inputs = bind_for_metal(&mut module, case, &resources);
-            behaves_alike(program, case, &module, &inputs)?;
+            behaves_alike(program, case, drawn, &module, &inputs)?;
             sometimes_reparsed(&module, &msl::DIALECT)?;
         }
         Ok(())
@@ -206,15 +257,19 @@ fn raised_msl_keeps_the_results() {
 
 #[test]
 fn spirv_is_written_and_read_back_with_the_same_results() {
-    for_programs(with_addresses(), |program| {
+    with_options(with_addresses(), &[Scheme::Keep], |program, drawn| {
         let (mut raised, mut runner) = (program.module.clone(), strict_runner());
         lower(&mut raised, &mut runner).map_err(fail)?;
-        let output = spirv::write(&mut raised, &spirv::Options::default(), &mut runner);
-        let read_back = read(&output.map_err(fail)?.bytes);
-        let read_back = read_back.map_err(|error| fail(format!("{error}, in\n{raised}")))?;
+        let mut options = spirv::Options::default();
+        (options.io, options.bindings) = (drawn.io.clone(), drawn.bindings.clone());
+        let output = spirv::write(&mut raised, &options, &mut runner).map_err(fail)?;
+        drawn.check_places(&output.report.resources)?;
+        let read_back = read(&output.bytes);
+        let mut read_back = read_back.map_err(|error| fail(format!("{error}, in\n{raised}")))?;
+        rebind_by_place(&mut read_back, &output.report.resources);
         orchil_validator::validate(&read_back).map_err(fail)?;
         for case in &program.runs {
-            behaves_alike(program, case, &read_back, &case.inputs)?;
+            behaves_alike(program, case, drawn, &read_back, &case.inputs)?;
         }
         Ok(())
     });

@@ -63,6 +63,17 @@ pub(crate) fn expected(program: &Program, case: &Run) -> Verdict<Outputs> {
     run(&program.module, case.entry, &case.inputs).map_err(fail)
 }
 
+/// The program as a SPIR-V binary.
+pub(crate) fn as_spirv(program: &Program) -> Verdict<Vec<u8>> {
+    let (mut module, mut runner) = (
+        program.module.clone(),
+        Runner::new().with_validation(Validation::Once),
+    );
+    orchil_spirv_reader_lower::lower(&mut module, &mut runner).map_err(fail)?;
+    let output = orchil_spirv_writer_raise::write(&mut module, &Default::default(), &mut runner);
+    Ok(output.map_err(fail)?.bytes)
+}
+
 /// The entry point of `module` that has the name of the program's.
 pub(crate) fn counterpart(program: &Program, case: &Run, module: &Module) -> Verdict<FunctionId> {
     let name = &program.module[case.entry].name;

@@ -123,9 +123,14 @@ fn declare(module: &mut Module, var: InstId, places: &SideTable<InstId, Order>, 
     }
 }
 
-/// The one load of a variable that a compiler made up, and that has no other use.
+/// The one load of a variable that has no other use, if the variable has no name or only carries
+/// an argument to a call.
 fn only_load(module: &Module, pointer: ValueId) -> Option<InstId> {
-    let user = module.single_use(pointer)?.inst;
-    let is_made_up = module.name(pointer).is_none_or(|name| name == "param");
-    (module.op(user) == Op::Load && is_made_up).then_some(user)
+    let load = module.single_use(pointer)?.inst;
+    let loaded = module
+        .result(load)
+        .filter(|_| module.op(load) == Op::Load)?;
+    let is_argument =
+        (module.single_use(loaded)).is_some_and(|user| matches!(module.op(user.inst), Op::Call(_)));
+    (is_argument || module.name(pointer).is_none()).then_some(load)
 }

@@ -18,7 +18,7 @@ const VEC2F: TypeId = TypeId::vector(Scalar::F32, 2);
 
 impl State<'_> {
     /// The builtins that others are computed from.
-    pub(super) fn ingredients(&self) -> Vec<Io> {
+    pub(super) fn source_builtins(&self) -> Vec<Io> {
         let needs = [
             (
                 Builtin::LocalInvocationIndex,

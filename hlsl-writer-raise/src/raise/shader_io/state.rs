@@ -125,7 +125,7 @@ impl ShaderIoBackendState for State<'_> {
     }
 
     fn required_builtins(&self) -> Vec<Io> {
-        self.ingredients()
+        self.source_builtins()
     }
 
     fn finalize_inputs(&mut self, b: &mut Builder<'_>) -> Result<Vec<Parameter>, Error> {
