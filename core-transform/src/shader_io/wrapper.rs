@@ -65,19 +65,18 @@ pub fn return_outputs(b: &mut Builder<'_>, function: FunctionId, outputs: Vec<(I
     }
 }
 
-/// Whether a function has the form of a wrapper already, as a reader leaves one: straight-line code
-/// around one call. It is not wrapped a second time.
+/// Whether a function has the form of a wrapper already, as a reader leaves one: it calls another,
+/// and returns only at its end. It is not wrapped a second time.
 pub(super) fn is_wrapper(module: &Module, function: FunctionId) -> bool {
     if !module.has(Opcode::Call) {
         return false;
     }
-    let ops = || {
-        module
-            .insts(module[function].body())
-            .map(|inst| module.op(inst))
-    };
-    ops().all(|op| !op.is_construct() && (op == Op::Return || !op.is_terminator()))
-        && ops().filter(|op| matches!(op, Op::Call(_))).count() == 1
+    let (body, mut calls) = (module[function].body(), false);
+    let first_return = module.walk(body).find(|&inst| {
+        calls |= matches!(module.op(inst), Op::Call(_));
+        module.op(inst) == Op::Return
+    });
+    calls && first_return == module.last_inst(body)
 }
 
 /// Moves the body of `inner` to the builder's position and destroys the function. A final

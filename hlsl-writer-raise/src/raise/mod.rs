@@ -18,6 +18,7 @@ mod integers;
 mod interlocks;
 mod limits;
 mod literals;
+mod named_constants;
 mod non_uniform;
 mod packing;
 mod ray_builtins;
@@ -78,6 +79,9 @@ pub fn raise(
     let model = options.shader_model;
     let m = module;
 
+    let named = runner.run(m, "inline_named_constants", |m| {
+        Ok::<_, Error>(named_constants::inline(m))
+    })?;
     // These look at handles as the source has them, in whichever function.
     runner.run(m, "non_uniform", non_uniform::run)?;
     runner.run(m, "specialize_pointers", shared::specialize_pointers)?;
@@ -112,6 +116,8 @@ pub fn raise(
     runner.run(m, "polyfill", |m| shared::polyfill(m, POLYFILLS))?;
     runner.run(m, "constant_buffers", constant_buffers::run)?;
     runner.run(m, "storage_buffers", storage_buffers::run)?;
+    // Loads of row-major matrices have added transposes.
+    runner.run(m, "fold_transposes", shared::fold_transposes)?;
     runner.run(m, "images", images::run)?;
     runner.run(m, "image_queries", image_queries::run)?;
     runner.run(m, "ray_queries", ray_queries::run)?;
@@ -150,6 +156,10 @@ pub fn raise(
     }
     runner.run(m, "limits", |m| limits::run(m, model))?;
     let report = runner.run(m, "requirements", |m| requirements::run(m, model))?;
+    runner.run(m, "restore_named_constants", |m| {
+        named_constants::restore(m, named);
+        Ok::<_, Error>(())
+    })?;
     Ok(Report {
         resources,
         ..report

@@ -38,7 +38,7 @@ pub(super) fn run(module: &Module, target: ShaderModel) -> Result<Report, Error>
     let mut uses_16_bit_types = false;
     for scalar in spelt_scalars(module) {
         uses_16_bit_types |= scalar.bits() == 16;
-        note(of_scalar(scalar), TypeId::vector(scalar, 1).into());
+        note(of_scalar(scalar), first_use_of(module, scalar));
     }
     for var in module.module_vars() {
         let content = module.content_ty(var);
@@ -79,6 +79,13 @@ pub(super) fn run(module: &Module, target: ShaderModel) -> Result<Report, Error>
         uses_16_bit_types,
         ..Report::default()
     })
+}
+
+/// A computed value of this scalar, which has a source line, or else whatever holds one.
+fn first_use_of(module: &Module, scalar: Scalar) -> Culprit {
+    let mut values = module.values_of(|ty| module.types.scalar(ty) == Some(scalar));
+    let computed = values.find(|&value| !module.is_constant(value));
+    computed.map_or(TypeId::of(scalar).into(), Culprit::from)
 }
 
 /// The scalars of 16 and 64 bits that the text names, perhaps among others and with repeats.

@@ -179,6 +179,7 @@ fn raise_memory(
         shared::split_buffer_accesses(m, is_aggregate)
     })?;
     runner.run(module, "buffer_layouts", buffer_layouts::run)?;
+    runner.run(module, "fold_transposes", shared::fold_transposes)?;
     // It makes aliased buffers volatile.
     runner.run(module, "buffer_slots", buffer_slots::run)?;
     runner.run(module, "threadgroup_types", threadgroup_types::run)?;

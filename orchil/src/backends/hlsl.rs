@@ -4,6 +4,7 @@ use orchil_core_backend::values::{Parsed, choice, halves, named, number, one_of,
 use orchil_core_backend::{Backend, Request, Setting, Varying, Warning, Written, settings};
 use orchil_core_ir::Module;
 use orchil_core_transform::bindings::{Declaration, Kind};
+use orchil_core_transform::specialize::Scope;
 use orchil_hlsl_writer_raise as hlsl;
 
 use crate::reflection::Hlsl;
@@ -90,6 +91,10 @@ impl Backend for HlslOptions {
 
     fn needs_layout(&self) -> bool {
         self.root_signature
+    }
+
+    fn specialization(&self) -> Scope {
+        Scope::AllKeepingNames
     }
 
     fn write(

@@ -176,7 +176,8 @@ fn a_linked_stage_that_does_not_fit_is_refused_with_both_types() {
 #[test]
 fn a_constant_that_the_shader_lacks_is_a_warning() {
     let run = Folder::new().succeeds("examples/lit.frag.spv --constant 0=3 --constant LIGHTS=1");
-    assert!(run.stdout.contains("i < 3"));
+    assert!(run.stdout.contains("LIGHT_COUNT = 3;"));
+    assert!(run.stdout.contains("i < LIGHT_COUNT"));
     let expected = "there is no specialization constant `LIGHTS`";
     assert_eq!(
         run.stderr,

@@ -37,6 +37,7 @@ fn pass(name: &str, case: &Case, module: &mut Module) -> Result<(), Error> {
         "dead_code" => transform::dead_code(module),
         "declare_variables" => transform::declare_variables(module),
         "fold_constants" => transform::fold_constants(module),
+        "fold_transposes" => transform::fold_transposes(module),
         "hoist_constant_tables" => transform::hoist_constant_tables(module),
         "initialize_workgroup" => transform::initialize_workgroup(module),
         "legalize_exits" => {
@@ -86,6 +87,7 @@ fn specialization(case: &Case) -> Result<specialize::Options, Error> {
     let scope = match case.option("scope") {
         Some("given") => Scope::Given,
         Some("array-lengths") => Scope::ArrayLengths,
+        Some("all-keeping-names") => Scope::AllKeepingNames,
         Some("all") | None => Scope::All,
         Some(other) => panic!("no scope is called `{other}`"),
     };

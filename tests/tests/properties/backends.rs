@@ -17,7 +17,22 @@ use crate::check::{
     Verdict, counterpart, expected, fail, gives, holds, reparsed, specialization, strict_runner,
     with_addresses,
 };
-use crate::options::{Drawn, options};
+use crate::options::{Drawn, Target, options};
+
+const HLSL: Target = Target {
+    schemes: &[Scheme::Keep, Scheme::Pack],
+    has_point_size: false,
+    has_signatures: true,
+};
+const MSL: Target = Target {
+    schemes: &[Scheme::Pack],
+    has_point_size: true,
+    has_signatures: false,
+};
+const SPIRV: Target = Target {
+    schemes: &[Scheme::Keep],
+    ..MSL
+};
 
 /// One entry point in core IR, as the library hands it to a text backend.
 fn lowered(
@@ -96,13 +111,9 @@ fn keeps_interpolation(program: &Program, case: &Run, module: &Module) -> Verdic
     Ok(())
 }
 
-/// Checks a property on programs, each with its own options for a target that has these `schemes`.
-fn with_options(
-    config: Config,
-    schemes: &'static [Scheme],
-    property: impl Fn(&Program, &Drawn) -> Verdict,
-) {
-    holds(&(options(schemes), programs(config)), |(drawn, program)| {
+/// Checks a property on programs, each with its own options.
+fn with_options(config: Config, target: Target, property: impl Fn(&Program, &Drawn) -> Verdict) {
+    holds(&(options(target), programs(config)), |(drawn, program)| {
         property(&program, &drawn)
     });
 }
@@ -181,11 +192,9 @@ fn hlsl_behaves_alike(program: &Program, drawn: &Drawn, model: ShaderModel) -> V
 
 #[test]
 fn raised_hlsl_keeps_the_results() {
-    with_options(
-        with_addresses(),
-        &[Scheme::Keep, Scheme::Pack],
-        |program, drawn| hlsl_behaves_alike(program, drawn, ShaderModel::V6_8),
-    );
+    with_options(with_addresses(), HLSL, |program, drawn| {
+        hlsl_behaves_alike(program, drawn, ShaderModel::V6_8)
+    });
 }
 
 #[test]
@@ -195,7 +204,7 @@ fn raised_hlsl_for_shader_model_5_keeps_the_results() {
     config.scalars = vec![Scalar::F64];
     config.images = false;
     config.subgroups = false;
-    with_options(config, &[Scheme::Keep, Scheme::Pack], |program, drawn| {
+    with_options(config, HLSL, |program, drawn| {
         hlsl_behaves_alike(program, drawn, ShaderModel::V5_1)
     });
 }
@@ -235,7 +244,7 @@ fn bind_for_metal(module: &mut Module, case: &Run, resources: &[Placement]) -> I
 fn raised_msl_keeps_the_results() {
     let mut config = Config::default();
     config.scalars.retain(|&scalar| scalar != Scalar::F64);
-    with_options(config, &[Scheme::Pack], |program, drawn| {
+    with_options(config, MSL, |program, drawn| {
         for case in &program.runs {
             let mut runner = strict_runner();
             // Values that are not given here reach Metal as function constants.
@@ -257,7 +266,7 @@ fn raised_msl_keeps_the_results() {
 
 #[test]
 fn spirv_is_written_and_read_back_with_the_same_results() {
-    with_options(with_addresses(), &[Scheme::Keep], |program, drawn| {
+    with_options(with_addresses(), SPIRV, |program, drawn| {
         let (mut raised, mut runner) = (program.module.clone(), strict_runner());
         lower(&mut raised, &mut runner).map_err(fail)?;
         let mut options = spirv::Options::default();

@@ -13,16 +13,31 @@ use proptest::sample::select;
 
 use crate::check::Verdict;
 
+/// What the options can do in one target.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Target {
+    pub(crate) schemes: &'static [Scheme],
+    pub(crate) has_point_size: bool,
+    /// Whether it declares a builtin that nothing reads.
+    pub(crate) has_signatures: bool,
+}
+
 /// The options that every backend takes.
 #[derive(Clone, Debug)]
 pub(crate) struct Drawn {
+    target: Target,
     pub(crate) io: shader_io::Options,
     pub(crate) bindings: bindings::Options,
 }
 
-/// Options that no generated shader is refused for, if the target has these binding `schemes`.
-pub(crate) fn options(schemes: &'static [Scheme]) -> impl Strategy<Value = Drawn> {
-    (io_options(), binding_options(schemes)).prop_map(|(io, bindings)| Drawn { io, bindings })
+/// Options that no generated shader is refused for.
+pub(crate) fn options(target: Target) -> impl Strategy<Value = Drawn> {
+    let both = (io_options(), binding_options(target.schemes));
+    both.prop_map(move |(io, bindings)| Drawn {
+        target,
+        io,
+        bindings,
+    })
 }
 
 fn io_options() -> impl Strategy<Value = shader_io::Options> {
@@ -155,7 +170,9 @@ impl Drawn {
     ) -> Verdict {
         let io = &self.io;
         let added = match stage {
-            Stage::Vertex if io.point_size => Some((Builtin::PointSize, 1f32.to_bits())),
+            Stage::Vertex if io.point_size && self.target.has_point_size => {
+                Some((Builtin::PointSize, 1f32.to_bits()))
+            }
             Stage::Fragment if io.fixed_sample_mask != u32::MAX && !actual.is_discarded => {
                 Some((Builtin::SampleMask, io.fixed_sample_mask))
             }
@@ -166,7 +183,7 @@ impl Drawn {
         {
             prop_assert_eq!(actual.ports.get(&port(builtin, 0)), Some(&u64::from(bits)));
         }
-        if stage == Stage::Fragment && io.add_position_input {
+        if stage == Stage::Fragment && io.add_position_input && self.target.has_signatures {
             let position = port(Builtin::Position, 0);
             prop_assert!(after.inputs.iter().any(|it| it.port == position));
         }

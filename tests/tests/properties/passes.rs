@@ -34,6 +34,7 @@ macro_rules! passes {
 const PASSES: &[Pass] = passes! {
     dead_code: |m, _| shared::dead_code(m),
     simplify: |m, _| shared::simplify(m),
+    fold_transposes: |m, _| shared::fold_transposes(m),
     fold_constants: |m, _| shared::fold_constants(m),
     polyfill: |m, _| shared::polyfill(m, Polyfills::all()),
     specialize_all: |m, case| specialize_to(m, case, Scope::All),

@@ -62,7 +62,7 @@ pub(crate) fn result_of(module: &Module, inst: InstId) -> Option<Evaluated> {
     evaluate(module.op(inst), module.ty(module.result(inst)?), &operands?)
 }
 
-pub(crate) fn replace(module: &mut Module, inst: InstId, value: &Value) {
+fn replace(module: &mut Module, inst: InstId, value: &Value) {
     if let Some(result) = module.result(inst)
         && let Some(constant) = module.value_constant(module.ty(result), value)
     {

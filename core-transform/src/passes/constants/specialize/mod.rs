@@ -12,11 +12,11 @@ mod extents;
 mod setting;
 
 use orchil_core_ir::limits::MAX_VALUE_SCALARS;
-use orchil_core_ir::{Module, Op, Opcode, SideTable, ValueId};
+use orchil_core_ir::{Builder, InstId, Module, Op, Opcode, SideTable, ValueId};
 
 pub use setting::{Literal, Selector, Setting};
 
-use super::fold_constants::{replace, result_of, scalars_touched};
+use super::fold_constants::{result_of, scalars_touched};
 use crate::Error;
 
 /// Which constants are fixed, besides those that are given a value.
@@ -30,6 +30,9 @@ pub enum Scope {
     ArrayLengths,
     /// No others.
     Given,
+    /// All of them, as [`All`](Self::All). Each scalar that has a name stays in the root block as
+    /// a `let` of its value, which functions go on using.
+    AllKeepingNames,
 }
 
 /// What to fix, and at which values.
@@ -61,7 +64,7 @@ const FOLDING_BUDGET: u64 = 4 * MAX_VALUE_SCALARS;
 /// Fixes the constants that `options` choose.
 pub fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
     if !module.has_any(&[Opcode::Override, Opcode::Extent]) && options.values.is_empty() {
-        return fold_root(module);
+        return fold_root(module, options.scope);
     }
     let constants: Vec<ValueId> = (module.insts(module.root()))
         .filter(|&inst| module.op(inst) == Op::Override)
@@ -73,24 +76,43 @@ pub fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
         _ => SideTable::new(),
     };
     for constant in constants {
-        let is_chosen = options.scope == Scope::All || behind_lengths[constant];
+        let is_chosen = matches!(options.scope, Scope::All | Scope::AllKeepingNames)
+            || behind_lengths[constant];
         if let Some(inst) = module.def(constant)
             && let Some(value) = given[constant].or(is_chosen.then(|| module.operand(inst, 0)))
         {
-            module.replace_inst(inst, value);
+            fix(module, inst, value, options.scope);
         }
     }
-    fold_root(module)?;
+    fold_root(module, options.scope)?;
     if module.has(Opcode::Extent) {
         extents::fix(module)?;
         // Ops on arrays could not be folded while their lengths were unknown.
-        fold_root(module)?;
+        fold_root(module, options.scope)?;
     }
     Ok(())
 }
 
+/// Replaces an instruction of the root block by its value.
+fn fix(module: &mut Module, inst: InstId, constant: ValueId, scope: Scope) {
+    let keeps_name = scope == Scope::AllKeepingNames && module.ty(constant).as_scalar().is_some();
+    if let Some(old) = module
+        .result(inst)
+        .filter(|&old| keeps_name && module.name(old).is_some())
+    {
+        let named = Builder::before(module, inst).copy(constant);
+        module.copy_name(old, named);
+        for user in module.uses_vec(old) {
+            if module.parent(user.inst) != Some(module.root()) {
+                module.set_operand(user.inst, user.index, named);
+            }
+        }
+    }
+    module.replace_inst(inst, constant);
+}
+
 /// Folds even undefined results, since a target may have no code at module scope.
-fn fold_root(module: &mut Module) -> Result<(), Error> {
+fn fold_root(module: &mut Module, scope: Scope) -> Result<(), Error> {
     let mut spent = 0u64;
     let mut next = module.first_inst(module.root());
     while let Some(inst) = next {
@@ -106,8 +128,10 @@ fn fold_root(module: &mut Module) -> Result<(), Error> {
             }
             .at(module, inst));
         }
-        if let Some(result) = result_of(module, inst) {
-            replace(module, inst, &result.value);
+        if let Some(result) = result_of(module, inst)
+            && let Some(constant) = module.value_constant(module.result_ty(inst), &result.value)
+        {
+            fix(module, inst, constant, scope);
         }
     }
     Ok(())
