@@ -16,13 +16,8 @@ use super::only_entry_point;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     let main = only_entry_point(module)?.0;
-    let inner_name = format!("{}_inner", module[main].name);
     module[main].name = "main".into();
-    let inner_call = |inst| match module.op(inst) {
-        Op::Call(callee) if module[callee].name == inner_name => Some((inst, callee)),
-        _ => None,
-    };
-    let Some((call, inner)) = module.insts(module[main].body()).find_map(inner_call) else {
+    let Some((call, inner)) = wrapped_call(module, main) else {
         return Ok(());
     };
     let is_last = module[inner].return_type == TypeId::VOID
@@ -33,6 +28,19 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         merge(module, call, inner);
     }
     Ok(())
+}
+
+/// The call and its callee, if a function is straight-line code around one call.
+fn wrapped_call(module: &Module, wrapper: FunctionId) -> Option<(InstId, FunctionId)> {
+    let mut found = None;
+    for inst in module.insts(module[wrapper].body()) {
+        match module.op(inst) {
+            Op::Call(callee) if found.is_none() => found = Some((inst, callee)),
+            op if op.is_construct() || matches!(op, Op::Call(_)) => return None,
+            _ => {}
+        }
+    }
+    found
 }
 
 /// Whether a function has one `ret`, as its last instruction.
