@@ -60,7 +60,7 @@ impl Registered {
         self.builtins.iter().any(|&builtin| io.is(builtin))
     }
 
-    /// Counts one more, and makes its name unique.
+    /// Gives an input or output its number, and makes its name unique.
     fn add(&mut self, io: &mut Io) -> usize {
         while *self
             .names

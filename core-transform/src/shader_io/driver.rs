@@ -16,7 +16,7 @@ use crate::Error;
 
 pub(super) struct Driver<'d> {
     pub(super) entry: &'d EntryInfo,
-    /// The entry point as it came.
+    /// The original entry point, which the wrapper will call.
     pub(super) inner: FunctionId,
     pub(super) options: &'d Options,
     pub(super) state: &'d mut dyn ShaderIoBackendState,

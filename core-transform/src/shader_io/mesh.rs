@@ -23,7 +23,7 @@ use super::pointers::{Reach, Reaches};
 use super::{Io, move_to_space, part_of, wrapper};
 use crate::Error;
 
-/// The input by which invocations share out the copying.
+/// The local invocation index, which divides the copying of outputs among the invocations.
 pub(super) fn own_index() -> Io {
     Io::builtin(Builtin::LocalInvocationIndex, TypeId::U32)
 }

@@ -62,7 +62,7 @@ fn only_user(module: &Module, value: ValueId) -> Option<FunctionId> {
 
 struct Passing {
     value: ValueId,
-    /// A map, since a table for each value would cost values times functions.
+    /// A hash map, since a table over all functions for each value would take quadratic time.
     stand_ins: SmallMap<FunctionId, ValueId>,
     /// The functions whose calls do not pass the value yet.
     pending: Functions,

@@ -118,7 +118,7 @@ impl Reaches {
         Self { ends, steps }
     }
 
-    /// Destroys the variable, and the steps that led to ends that are gone by now.
+    /// Destroys the variable and the access chains into it. Their loads and stores must be gone.
     pub(super) fn destroy(self, module: &mut Module, variable: ValueId) {
         module.clear_attributes(variable);
         for inst in self.steps.into_iter().chain(module.def(variable)) {

@@ -105,7 +105,7 @@ impl Names {
 
     fn name_structs(&mut self, module: &Module) {
         let types = &module.types;
-        // The first stays empty, for any other type.
+        // Position 0 stays empty, and stands for every type that is no used struct.
         let mut count = 1;
         self.positions = SideTable::with_len(types.count());
         for &ty in &self.struct_order {

@@ -212,7 +212,7 @@ impl<L: Language> Planner<'_, L> {
         let Some(user) = module.single_use(result) else {
             return own;
         };
-        // A name in the source says that a reader wants to see this value.
+        // A value that the source names gets a statement of its own.
         if op == Opcode::Let || (op != Opcode::Load && module.name(result).is_some()) {
             return own;
         }

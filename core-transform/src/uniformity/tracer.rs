@@ -318,7 +318,8 @@ impl Tracer<'_> {
             true => Node::UNIFORM,
             false => self.variables.read(state, var),
         };
-        // A node of its own tells merges that the variable has changed, even to a constant.
+        // A store always makes a new node, even of a constant, so that merges see that the variable
+        // changed.
         let content = self.graph.add();
         for part in [value, kept, self.values[pointer]] {
             self.graph.depend(content, part);

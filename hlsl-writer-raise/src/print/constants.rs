@@ -95,7 +95,7 @@ impl Printer<'_> {
             self.code.push(" }");
             return Ok(Precedence::Postfix);
         }
-        // The brace brings its own space.
+        // The opening brace is printed with a space before it.
         self.code.trim_space().open();
         for &part in parts {
             self.code.line();

@@ -17,7 +17,7 @@ use crate::{Error, Options, ShaderModel};
 pub(crate) use reserved::is_reserved;
 pub use signature::{SignatureElement, signature};
 
-/// Boxed, so that the result of each small step fits a register.
+/// Boxed, so that the `Result` of each printing function stays small.
 type SpellingError = Box<orchil_core_transform::Error>;
 
 type Printed<T = ()> = Result<T, SpellingError>;
@@ -58,7 +58,7 @@ struct Printer<'m> {
 }
 
 /// Whether an instruction is printed as a list in braces, which only a declaration may hold.
-#[inline(always)]
+#[inline]
 fn is_braced(module: &Module, inst: InstId) -> bool {
     match module.op(inst) {
         Op::Construct => !module.result_ty(inst).is_predeclared(),
@@ -95,7 +95,7 @@ impl Conventions for Printer<'_> {
         }
     }
 
-    /// The mark is lost in a variable.
+    /// `NonUniformResourceIndex` has no effect once its result is stored in a variable.
     fn is_spelt_at_use(op: Op) -> bool {
         matches!(op, Op::Dialect(own) if *own == NON_UNIFORM_RESOURCE_INDEX.op)
     }

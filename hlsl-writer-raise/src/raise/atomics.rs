@@ -219,7 +219,7 @@ impl Cell {
         original.map(|var| b.load(var))
     }
 
-    /// Applies `op`, in the type `scalar`, until no other invocation has come in between.
+    /// Applies `op`, in the type `scalar`, in a compare-exchange loop.
     fn retry(
         &self,
         b: &mut Builder<'_>,

@@ -28,7 +28,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     Ok(())
 }
 
-/// The lanes of a wave run together, so a subgroup has nobody to wait for.
+/// The lanes of a wave run in lockstep, so a subgroup barrier needs no wait.
 fn choose(barrier: Barrier, has_groups: bool) -> Option<&'static Intrinsic> {
     let waits = has_groups && barrier.execution >= Scope::Workgroup;
     let orders_group = has_groups && barrier.semantics.contains(Semantics::WORKGROUP);

@@ -99,7 +99,8 @@ pub(super) struct Runs {
 }
 
 impl Runs {
-    /// The runs at an address. A vector of scalars that fail `is_adjacent` has one for each.
+    /// The runs at an address. A vector whose scalar fails `is_adjacent` has one run for each
+    /// component.
     pub(super) fn at(
         b: &Builder<'_>,
         address: &BufferAddress,
@@ -145,7 +146,7 @@ impl Runs {
         }
     }
 
-    /// The value, given a way to load the run that starts so many bytes in.
+    /// Builds the value from its runs, with a function that loads the run at a byte offset.
     pub(super) fn load(
         self,
         b: &mut Builder<'_>,

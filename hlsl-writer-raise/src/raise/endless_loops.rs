@@ -16,7 +16,7 @@ use orchil_core_ir::{
 };
 use orchil_core_transform::Error;
 
-/// How many instructions are looked at for one condition. Past that it is taken to vary.
+/// How many instructions are searched for one condition. Past that it counts as not loop-invariant.
 const PATIENCE: u32 = 32;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
@@ -56,7 +56,7 @@ impl Loop<'_> {
             .any(|outer| outer == self.inst)
     }
 
-    /// Whether an instruction leaves the loop, under conditions that all change from time to time.
+    /// Whether an instruction leaves the loop, under conditions of which none is loop-invariant.
     fn may_end_at(self, inst: InstId) -> bool {
         let module = self.module;
         let op = module.op(inst);

@@ -100,7 +100,8 @@ fn replace(module: &mut Module, inst: InstId) -> Result<(), Error> {
     Ok(())
 }
 
-/// Spares those who want only the first channel of a texel the three that were made up for it.
+/// Gives users that extract only the first channel that channel directly, without the three padded
+/// ones.
 fn use_red_directly(module: &mut Module, texel: ValueId) -> Option<()> {
     let widening = module
         .def(texel)

@@ -87,7 +87,7 @@ struct Excess {
     count: u32,
 }
 
-#[inline(always)]
+#[inline]
 fn next_excess(module: &Module, inst: InstId) -> Option<Excess> {
     let first = if module.op(inst) == Op::Insert { 2 } else { 1 };
     let operands = module.operands(inst);

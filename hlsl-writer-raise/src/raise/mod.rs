@@ -146,7 +146,7 @@ pub fn raise(
     runner.run(m, "declare_variables", shared::declare_variables)?;
     runner.run(m, "dead_code", shared::dead_code)?;
 
-    // Dead code would take the members that nothing reads, and the casts of literals.
+    // These follow `dead_code`, which would remove the unread members and the casts that they add.
     runner.run(m, "literals", literals::run)?;
     runner.run(m, "constant_buffer_members", constant_buffer_members::run)?;
     if let (Some(name), Some(entry)) = (&options.entry_name, m.entry_points().last()) {

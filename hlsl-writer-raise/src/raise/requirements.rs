@@ -50,7 +50,7 @@ pub(super) fn run(module: &Module, target: ShaderModel) -> Result<Report, Error>
             );
         }
     }
-    // Every core function that came after shader model 5 talks to other lanes, or asks about them.
+    // The only core ops that need more than shader model 5 are the cross-lane ones and `is_helper`.
     let may_need_more = |opcode| match opcode {
         Opcode::Dialect | Opcode::IsHelper => true,
         _ => opcode.effects().contains(Effects::CONVERGENT),

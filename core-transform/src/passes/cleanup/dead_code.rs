@@ -26,7 +26,7 @@ pub fn dead_code(module: &mut Module) -> Result<(), Error> {
     module.unused_results().for_each(|inst| pending.push(inst));
     let mut stores = Stores::new();
     let mut emptied = Vec::new();
-    // A variable can have many uses, so it is looked at once in a round and not once for each.
+    // A variable that loses a load is checked again once for each round, not once for each load.
     let mut rounds = 0..MAX_ROUNDS;
     while !pending.is_empty() && rounds.next().is_some() {
         while let Some(inst) = pending.pop() {
@@ -81,8 +81,8 @@ fn is_unused(module: &Module, inst: InstId) -> bool {
             .is_some_and(|&base| is_initialized_output(module, base))
 }
 
-/// An entry point's outputs are those that it reaches, so even an idle use of such a variable
-/// decides whether its initial value leaves the shader.
+/// Whether a value is an output with an initial value. An entry point outputs only the variables
+/// that it reaches, so even an unused load of such a variable must stay.
 pub(crate) fn is_initialized_output(module: &Module, value: ValueId) -> bool {
     module.space(value) == Some(AddressSpace::Output)
         && module

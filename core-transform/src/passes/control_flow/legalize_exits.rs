@@ -42,7 +42,7 @@ pub fn legalize_exits(module: &mut Module, rules: ExitRules) -> Result<(), Error
         }
     }
 
-    // Wrapping moves only `if`s, so no jump that was near has become far.
+    // Wrapping moves only `if`s, so it adds no jump that crosses several constructs.
     let mut flags = FxHashMap::default();
     far.reverse();
     while let Some(jump) = far.pop() {

@@ -53,7 +53,8 @@ pub fn split_accesses_of(
     let is_chosen = |module: &Module, inst: InstId| {
         is_access(module, inst) && is_split(&module.types, module.ty(module.operand(inst, 0)))
     };
-    // Few accesses are split, so they are sought from the buffers and not among all accesses.
+    // Few accesses are split, so the search follows the buffers' use-lists instead of visiting all
+    // accesses.
     let mut pending = Vec::new();
     let mut pointers = SmallVec::<[ValueId; 16]>::from_slice(roots);
     let may_hold_more =
@@ -195,7 +196,7 @@ fn element_of(b: &mut Builder<'_>, whole: ValueId, index: ValueId) -> ValueId {
         None => None,
     };
     known.unwrap_or_else(|| match b.module.def(whole) {
-        // One longer path spares the printer a copy of each part on the way.
+        // Extending the access chain avoids a temporary for each intermediate part.
         Some(inst) if b.module.op(inst) == Op::Access => {
             let mut operands = b.module.operands_vec(inst);
             operands.push(index);

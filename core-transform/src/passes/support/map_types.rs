@@ -26,7 +26,7 @@ pub(crate) fn map_types(module: &mut Module, replace: impl Fn(&mut Types, TypeId
 }
 
 fn retype_values(module: &mut Module, replacements: &Replacements) {
-    // A constant is younger than its parts, so they have been replaced when its turn comes.
+    // A constant has a higher id than its parts, so they have been replaced before it.
     let mut constants = SideTable::<ValueId, Option<ValueId>>::new();
     for value in module.value_ids() {
         let Some(ty) = replacements[module.ty(value)] else {

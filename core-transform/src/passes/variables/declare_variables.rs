@@ -109,7 +109,8 @@ fn declare(module: &mut Module, var: InstId, places: &SideTable<InstId, Order>, 
         .outwards(first)
         .find(|&inst| module.parent(inst) == module.parent(var));
     if let Some(before) = beside {
-        // Declarations that have been moved there stay closest, such as a loop's counter.
+        // A declaration directly before the instruction stays there, since it may be a loop's
+        // counter.
         let previous = module.previous_inst(before);
         let counter = previous.filter(|&inst| inst != var && module.op(inst) == Op::Var);
         module.place(var, Position::Before(counter.unwrap_or(before)));

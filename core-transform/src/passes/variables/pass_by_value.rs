@@ -20,7 +20,7 @@ use crate::Error;
 /// Turns read-only pointers to function variables into values.
 pub fn pass_by_value(module: &mut Module) -> Result<(), Error> {
     let is_local = |&param: &ValueId| module.space(param) == Some(AddressSpace::Function);
-    // An entry point's signature is the pipeline's business.
+    // An entry point's signature is fixed by the pipeline.
     let is_candidate = |&function: &FunctionId| {
         module[function].entry_point.is_none() && module.params(function).iter().any(is_local)
     };

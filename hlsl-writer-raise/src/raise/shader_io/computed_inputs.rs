@@ -163,8 +163,8 @@ impl State<'_> {
         size.map_or([1; 3], |axes| axes.map(|axis| axis.fixed().unwrap_or(1)))
     }
 
-    /// A row of invocations is cut into waves in order. In any other shape devices may form tiles,
-    /// so there each wave draws a number.
+    /// A one-dimensional workgroup is cut into waves in order. Devices may tile any other shape, so
+    /// there each wave takes its index from an atomic counter.
     fn subgroup_id(&self, b: &mut Builder<'_>) -> ValueId {
         let index = self.system_value(b, Builtin::LocalInvocationIndex, TypeId::U32);
         if self.workgroup_size()[1..] == [1, 1] {

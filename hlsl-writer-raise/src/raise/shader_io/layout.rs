@@ -24,7 +24,7 @@ pub(super) enum Group {
     Alone,
 }
 
-/// A member of a signature. It has one semantic.
+/// A member of a signature, with one semantic.
 #[derive(Clone, Debug)]
 pub(super) struct Field {
     pub(super) name: Name,

@@ -172,7 +172,7 @@ struct Reads {
     holders: Vec<ValueId>,
     /// The highest constant index.
     highest: Option<u32>,
-    /// Whether the holders are only indexed, and hold nothing else.
+    /// Whether those parameters are only indexed, and never receive another array.
     are_elementwise: bool,
 }
 

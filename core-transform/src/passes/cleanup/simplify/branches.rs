@@ -20,7 +20,8 @@ fn can_speculate(module: &Module, inst: InstId) -> bool {
         use AddressSpace::{Function, Private, PushConstant, Uniform};
         let root = module.root_of(pointer);
         let space = module.pointer(root).map(|pointer| pointer.space);
-        // The branch may be what keeps an index in range, so the whole path must be made inside it.
+        // The branch may guard an index, so the pointer must come from an access within the branch,
+        // whose indices are checked below.
         (root == pointer
             || module.def(pointer).is_some_and(|access| {
                 module.parent(access) == module.parent(inst) && module.operand(access, 0) == root

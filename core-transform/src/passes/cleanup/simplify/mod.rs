@@ -22,7 +22,8 @@ use crate::Error;
 /// `if`, and turns a switch with one case into early returns or `else` branches.
 pub fn simplify(module: &mut Module) -> Result<(), Error> {
     use Opcode::{Access, Bitcast, Construct, If, Insert, Let, Switch};
-    // Accesses are by far the most, and two searches spare sorting them in among the others.
+    // Accesses outnumber the rest, so they get a search of their own, which filters before it
+    // sorts.
     let accesses = module.find_where(&[Access], |inst| may_fold(module, inst));
     let others = module.find_codes(&[Let, Bitcast, Construct, Insert, If]);
     for inst in accesses {

@@ -22,7 +22,7 @@ use super::branches;
 const MAX_RETURNS: usize = 40;
 /// More early exits than this read better in a row than nested.
 const MAX_GUARDS: usize = 4;
-/// No code is nested deeper than this for the sake of its looks.
+/// This rewrite only improves readability, so it never nests code deeper than this.
 const MAX_DEPTH: usize = 24;
 
 type Values = SmallVec<[ValueId; 8]>;

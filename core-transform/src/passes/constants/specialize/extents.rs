@@ -88,7 +88,7 @@ pub(super) fn fix(module: &mut Module) -> Result<(), Error> {
         }
         None => ty,
     });
-    // Only now can a size pass a limit, or an array run into the member after it.
+    // With the lengths known, a size may exceed a limit or an array overlap the next member.
     validate(module).map_err(|fault| {
         let context = "the shader is invalid with these values of its specialization constants";
         Error::Option(format!("{context}: {fault}"))

@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 use orchil_core_ir::{BlockId, InstId, Module, Op, ValueId};
 use rustc_hash::FxHashMap;
 
-/// Each round takes liveness once more round every loop, so this is about the deepest nest of loops.
+/// The most iterations of the dataflow analysis. It needs about one for each level of loop nesting.
 const MAX_ROUNDS: u32 = 16;
 
 /// The furthest that a store may be from its load to count as a copy.
@@ -126,7 +126,7 @@ impl Liveness<'_> {
                 let others = live.ones().filter(|other| Some(other) != source);
                 self.interference[own].extend(others);
             }
-            // It may be read unset, and must then not show the value of another.
+            // A variable that may be read uninitialized interferes with all others.
             Op::Var if live.contains(own) => self.interference[own].insert_range(..),
             _ => {}
         }
