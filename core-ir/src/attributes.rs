@@ -90,6 +90,8 @@ bitflags! {
         const BLOCK = 1 << 8;
         /// The source declares that a buffer is never read. Only reflection heeds it.
         const WRITE_ONLY = 1 << 9;
+        /// The source declares this input, but nothing reads it.
+        const UNREAD = 1 << 10;
     }
 }
 

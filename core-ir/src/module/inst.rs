@@ -32,6 +32,8 @@ bitflags! {
         const FLATTEN = 1 << 5;
         /// A hint to keep this loop or branch.
         const DONT_FLATTEN = 1 << 6;
+        /// The source promises that this signed arithmetic does not overflow.
+        const NO_SIGNED_WRAP = 1 << 7;
     }
 }
 

@@ -10,6 +10,7 @@ use orchil_core_ir::{
 use smallvec::SmallVec;
 
 use super::declare::{flatten_return, flatten_value};
+use super::unread::is_unread;
 use super::{Direction, Flattened, Io};
 use crate::Error;
 
@@ -142,7 +143,7 @@ pub struct StageInterface {
     pub stage: Stage,
     /// The execution modes.
     pub modes: Modes,
-    /// The inputs that have locations.
+    /// The inputs that have locations and are read.
     pub inputs: Vec<Varying>,
     /// The outputs that have locations.
     pub outputs: Vec<Varying>,
@@ -171,7 +172,9 @@ impl StageInterface {
             _ => None,
         };
         let reached = ReferencedModuleVars::new(module, |one| direction_of(one).is_some());
-        for &value in module.params(function).iter().chain(reached.of(function)) {
+        let params = module.params(function).iter();
+        let params = params.filter(|&&param| !is_unread(module, param));
+        for &value in params.chain(reached.of(function)) {
             let direction = direction_of(value).unwrap_or(Direction::Input);
             let flattened = flatten_value(module, stage, direction, value)?;
             interface.add(&module.types, direction, &flattened);

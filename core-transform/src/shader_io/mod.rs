@@ -38,6 +38,7 @@ mod stage_variables;
 mod state;
 mod supplied;
 mod task;
+mod unread;
 mod wrapper;
 
 use orchil_core_ir::{Functions, Module};
@@ -53,6 +54,7 @@ pub use state::{
     EntryInfo, InterpolationPoint, Io, IoPart, Parameter, Returned, ShaderIoBackendState,
 };
 pub use supplied::read_supplied;
+pub use unread::{shades_samples, take_unread_inputs};
 pub use wrapper::{add_wrapper, copy_parameter, hand_over, return_outputs};
 
 use crate::{Error, part_of};
@@ -67,6 +69,7 @@ pub fn run<'s>(
     let variables = stage_variables::StageVariables::new(module, &entry_points);
 
     for &inner in &entry_points {
+        unread::drop_unread_inputs(module, inner);
         let Some(entry_point) = module[inner].entry_point.as_deref() else {
             continue;
         };

@@ -1,7 +1,8 @@
 //! Gives an exit to each loop that a compiler could find to have none, which it would refuse.
 //!
 //! That is a loop without exits, or one whose exits depend on conditions that the loop does not
-//! change. The new exit fires after 2^32 iterations, long after any driver has given up.
+//! change, as when a counter's step is zero. The new exit fires after 2^32 iterations, long after
+//! any driver has given up.
 //!
 //! ```text
 //! loop $l {                   %iterations = var 0u
@@ -11,30 +12,58 @@
 //!                               …
 //! ```
 
+use std::cell::RefCell;
+
 use orchil_core_ir::{
     AddressSpace, Builder, InstId, Module, Op, Opcode, Position, TypeId, ValueId, ValueKind,
 };
-use orchil_core_transform::Error;
+use orchil_core_transform::{Error, ValueRanges};
 
 /// How many instructions are searched for one condition. Past that it counts as not loop-invariant.
 const PATIENCE: u32 = 32;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
-    for inst in module.find_codes(&[Opcode::Loop]) {
-        if (Loop { module, inst }).may_be_endless() {
-            add_exit(module, inst);
+    let mut loops = module.find_codes(&[Opcode::Loop]);
+    let ranges = &RefCell::new(ValueRanges::new(module));
+    loops.retain(|&inst| {
+        Loop {
+            module,
+            ranges,
+            inst,
         }
-    }
+        .may_be_endless()
+    });
+    loops.into_iter().for_each(|inst| add_exit(module, inst));
     Ok(())
 }
 
+/// A condition on the way to an exit.
 #[derive(Clone, Copy)]
-struct Loop<'m> {
+struct Test {
+    /// The instruction whose first operand it is.
+    inst: InstId,
+    /// What it must be, unless it is the selector of a switch.
+    wanted: Option<bool>,
+}
+
+impl Test {
+    fn on_the_way_to(module: &Module, inner: InstId, guard: InstId) -> Self {
+        let is_in_first_block = module.parent(inner) == Some(module.blocks(guard)[0]);
+        Self {
+            inst: guard,
+            wanted: (module.op(guard) == Op::If).then_some(is_in_first_block),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Loop<'r, 'm> {
     module: &'m Module,
+    ranges: &'r RefCell<ValueRanges<'m>>,
     inst: InstId,
 }
 
-impl Loop<'_> {
+impl Loop<'_, '_> {
     fn may_be_endless(self) -> bool {
         let module = self.module;
         let jumps = module.jumps(self.inst);
@@ -56,45 +85,119 @@ impl Loop<'_> {
             .any(|outer| outer == self.inst)
     }
 
-    /// Whether an instruction leaves the loop, under conditions of which none is loop-invariant.
+    /// Whether an instruction leaves the loop, under conditions that all hold from time to time.
     fn may_end_at(self, inst: InstId) -> bool {
         let module = self.module;
-        let op = module.op(inst);
-        let own_condition = match op {
-            Op::BreakIf(target) if target == self.inst => Some(inst),
+        let own_test = match module.op(inst) {
+            Op::BreakIf(target) if target == self.inst => Some(Test {
+                inst,
+                wanted: Some(true),
+            }),
             Op::Exit(target) if !self.holds(target) => None,
             Op::Return => None,
             _ => return false,
         };
-        let guards = self
-            .module
-            .constructs_around(inst)
-            .take_while(|&outer| outer != self.inst);
-        let mut tests = guards
-            .filter(|&guard| module.op(guard) != Op::Loop)
-            .chain(own_condition)
+        let nesting = module.outwards(inst).zip(module.constructs_around(inst));
+        let mut tests = nesting
+            .take_while(|&(_, outer)| outer != self.inst)
+            .filter(|&(_, guard)| module.op(guard) != Op::Loop)
+            .map(|(inner, guard)| Test::on_the_way_to(module, inner, guard))
+            .chain(own_test)
             .peekable();
-        let varies = |test| self.varies(module.operand(test, 0), &mut { PATIENCE });
         match tests.peek() {
-            Some(_) => tests.all(varies),
+            Some(_) => tests.all(|test| self.may_pass(test)),
             // Only a `continue` can keep this exit from being reached.
             None => module.jumps(self.inst).iter().all(|&jump| {
                 let guard = module
                     .enclosing(jump)
                     .filter(|&guard| module.op(guard) == Op::If);
+                let varies = |guard| self.varies(module.operand(guard, 0), &mut { PATIENCE });
                 !matches!(module.op(jump), Op::Continue(_)) || guard.is_some_and(varies)
             }),
+        }
+    }
+
+    fn may_pass(self, test: Test) -> bool {
+        let condition = self.module.operand(test.inst, 0);
+        let decided = self.ranges.borrow_mut().decided(condition);
+        match (decided, test.wanted) {
+            (Some(holds), Some(wanted)) => holds == wanted,
+            _ => self.varies(condition, &mut { PATIENCE }),
+        }
+    }
+
+    /// The one number that an integer or boolean can be.
+    fn number(self, value: ValueId) -> Option<i128> {
+        self.ranges.borrow_mut().of(value)?.single()
+    }
+
+    /// The operand that a value equals, if it comes from an op such as `x + 0`; otherwise itself.
+    fn without_idle_step(self, value: ValueId) -> ValueId {
+        let module = self.module;
+        let Some((op, &[x, y])) = module
+            .def(value)
+            .map(|it| (module.op(it), module.operands(it)))
+        else {
+            return value;
+        };
+        let (identity, commutes) = match op {
+            Op::Add | Op::Or | Op::Xor => (0, true),
+            Op::Sub | Op::Shl | Op::Shr => (0, false),
+            Op::Mul => (1, true),
+            Op::Div => (1, false),
+            _ => return value,
+        };
+        let is_identity =
+            |it| self.number(it) == Some(identity) || identity == 0 && module.is_zero(it);
+        if is_identity(y) {
+            x
+        } else if commutes && is_identity(x) {
+            y
+        } else {
+            value
+        }
+    }
+
+    /// Whether a parameter of the loop's body gets its own value again in each iteration.
+    fn keeps_value(self, param: ValueId) -> bool {
+        let module = self.module;
+        let blocks = module.blocks(self.inst);
+        let index = module
+            .block_params(blocks[0])
+            .iter()
+            .position(|&it| it == param);
+        let next = index
+            .zip(module.last_inst(blocks[1]))
+            .and_then(|(index, jump)| {
+                let skipped = usize::from(module.op(jump) == Op::BreakIf(self.inst));
+                module.operands(jump).get(skipped + index)
+            });
+        let Some(next) = next.map(|&next| self.without_idle_step(next)) else {
+            return false;
+        };
+        // The step may be taken in the body, and handed on by each `continue`.
+        match module
+            .block_params(blocks[1])
+            .iter()
+            .position(|&it| it == next)
+        {
+            Some(index) => module.jumps(self.inst).iter().all(|&jump| {
+                module.op(jump) != Op::Continue(self.inst)
+                    || self.without_idle_step(module.operand(jump, index)) == param
+            }),
+            None => next == param,
         }
     }
 
     fn varies(self, value: ValueId, patience: &mut u32) -> bool {
         let module = self.module;
         let inst = match module.kind(value) {
-            ValueKind::Result(inst) if self.holds(inst) => inst,
+            ValueKind::Result(inst) if self.holds(inst) && self.number(value).is_none() => inst,
             ValueKind::Param(block) => {
-                return module
+                let is_inside = module
                     .first_inst(block)
                     .is_some_and(|first| self.holds(first));
+                return is_inside && !self.keeps_value(value);
             }
             _ => return false,
         };
@@ -113,13 +216,24 @@ impl Loop<'_> {
                 .any(|&operand| self.varies(operand, patience))
     }
 
+    /// Whether a store writes what was loaded from the same place.
+    fn writes_back(self, store: InstId) -> bool {
+        let module = self.module;
+        let source = module.def(self.without_idle_step(module.operand(store, 1)));
+        source.is_some_and(|load| {
+            module.op(load) == Op::Load
+                && module.operand(load, 0) == module.operand(store, 0)
+                && self.holds(load)
+        })
+    }
+
     /// Whether memory may change while the loop runs.
     fn may_write(self, root: ValueId) -> bool {
         let module = self.module;
         let is_written = |user: InstId| match module.op(user) {
             Op::Load => false,
             Op::Store if module.function_of(user) == module.function_of(self.inst) => {
-                self.holds(user)
+                self.holds(user) && !self.writes_back(user)
             }
             _ => true,
         };

@@ -10,6 +10,7 @@ mod builtin_functions;
 mod bytes;
 mod constant_buffer_members;
 mod constant_buffers;
+mod dead_branches;
 mod dynamic_writes;
 mod endless_loops;
 mod image_queries;
@@ -26,10 +27,12 @@ mod ray_queries;
 mod ray_tracing;
 mod requirements;
 mod resource_types;
+mod sample_rate;
 mod shader_io;
 mod single_case_switches;
 mod storage_buffers;
 mod unreachable;
+mod unwritten_outputs;
 mod waves;
 mod wide_switches;
 
@@ -101,8 +104,12 @@ pub fn raise(
         shared::split_buffer_accesses(m, is_aggregate)
     })?;
     runner.run(m, "simplify", shared::simplify)?;
+    // Two accesses to a buffer still look alike.
+    runner.run(m, "expose_nan_tests", shared::expose_nan_tests)?;
+    runner.run(m, "unwritten_outputs", unwritten_outputs::run)?;
     // Resources that nothing uses take no register.
     runner.run(m, "dead_code", shared::dead_code)?;
+    runner.run(m, "sample_rate", sample_rate::run)?;
     // It adds a resource.
     runner.run(m, "buffer_addresses", |m| {
         buffer_addresses::run(m, options.buffer_addresses)
@@ -144,6 +151,10 @@ pub fn raise(
     runner.run(m, "unreachable", unreachable::run)?;
     runner.run(m, "values_to_vars", shared::values_to_vars)?;
     runner.run(m, "declare_variables", shared::declare_variables)?;
+    // Most passes make signed arithmetic, and loop counters are variables by now.
+    runner.run(m, "wrap_signed_arithmetic", |m| {
+        shared::wrap_signed_arithmetic(m, shared::OverflowRules::default())
+    })?;
     runner.run(m, "dead_code", shared::dead_code)?;
 
     // These follow `dead_code`, which would remove the unread members and the casts that they add.

@@ -17,10 +17,8 @@ mod fast_math;
 mod flat_arrays;
 mod function_constants;
 mod input_attachments;
-mod integer_wrapping;
 mod interlock;
 mod library_calls;
-mod loop_counters;
 mod module_vars;
 mod needs;
 mod pointers;
@@ -36,6 +34,7 @@ mod threadgroup_matrices;
 mod threadgroup_types;
 mod unbounded_arrays;
 mod used_types;
+mod vector_shifts;
 mod volatile_buffers;
 mod workarounds;
 
@@ -246,7 +245,12 @@ fn raise_statements(
     }
     runner.run(module, "declare_variables", shared::declare_variables)?;
     // Most passes make signed arithmetic, and loop counters are variables by now.
-    runner.run(module, "integer_wrapping", integer_wrapping::run)?;
+    let mut overflow = shared::OverflowRules::default();
+    (overflow.in_left_shifts, overflow.in_promoted_products) = (true, true);
+    runner.run(module, "wrap_signed_arithmetic", |m| {
+        shared::wrap_signed_arithmetic(m, overflow)
+    })?;
+    runner.run(module, "vector_shifts", vector_shifts::run)?;
     runner.run(module, "dead_code", shared::dead_code)
 }
 

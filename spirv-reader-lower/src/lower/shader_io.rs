@@ -19,6 +19,7 @@
 mod builtin_block;
 mod inputs;
 mod outputs;
+mod unread_inputs;
 
 use orchil_core_ir::{AddressSpace, Module, Name, ValueId, join_name};
 use orchil_core_transform::Error;

@@ -92,6 +92,7 @@ const MEANINGFUL: &[Decoration] = &[
     Decoration::ColMajor,
     Decoration::RelaxedPrecision,
     Decoration::NoContraction,
+    Decoration::NoSignedWrap,
     Decoration::NonUniform,
     Decoration::FPFastMathMode,
     Decoration::FPRoundingMode,
@@ -120,7 +121,6 @@ const MEANINGFUL: &[Decoration] = &[
 /// Decorations whose loss changes no result.
 const IGNORED: &[Decoration] = &[
     // Promises about a value. A shader that keeps them does the same without them.
-    Decoration::NoSignedWrap,
     Decoration::NoUnsignedWrap,
     Decoration::Uniform,
     Decoration::UniformId,
@@ -257,6 +257,7 @@ fn instruction_flags(Decorated { decoration, value }: Decorated) -> InstFlags {
     match decoration {
         Decoration::RelaxedPrecision => InstFlags::RELAXED,
         Decoration::NonUniform => InstFlags::NON_UNIFORM,
+        Decoration::NoSignedWrap => InstFlags::NO_SIGNED_WRAP,
         Decoration::NoContraction | Decoration::FPRoundingMode => InstFlags::PRECISE,
         Decoration::FPFastMathMode if !allows(value, ORDINARY_FLOATS | REWRITES) => {
             InstFlags::PRECISE

@@ -23,7 +23,7 @@ mod instructions;
 mod joins;
 mod landmarks;
 mod lines;
-mod listed_outputs;
+mod listed_variables;
 mod locate;
 mod memory;
 mod pointer_codes;
@@ -134,11 +134,11 @@ impl<'a> Parser<'a> {
     fn read(&mut self) -> Result<()> {
         let first_function = declarations::read(self)?;
         functions::index(self, first_function)?;
-        let outputs = entry_points::declare(self)?;
+        let listed = entry_points::declare(self)?;
         functions::read_reached(self)?;
         lines::finish(self);
         qualifiers::pass_to_callers(self)?;
-        listed_outputs::reach(self.b.module, &outputs);
+        listed_variables::reach(self.b.module, &listed);
         Ok(())
     }
 

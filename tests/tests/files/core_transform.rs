@@ -36,6 +36,7 @@ fn pass(name: &str, case: &Case, module: &mut Module) -> Result<(), Error> {
         }
         "dead_code" => transform::dead_code(module),
         "declare_variables" => transform::declare_variables(module),
+        "expose_nan_tests" => transform::expose_nan_tests(module),
         "fold_constants" => transform::fold_constants(module),
         "fold_transposes" => transform::fold_transposes(module),
         "hoist_constant_tables" => transform::hoist_constant_tables(module),
@@ -76,6 +77,9 @@ fn pass(name: &str, case: &Case, module: &mut Module) -> Result<(), Error> {
         "values_to_vars" => transform::values_to_vars(module),
         "widen_halves" => transform::widen_halves(module),
         "widen_integers" => transform::widen_integers(module),
+        "wrap_signed_arithmetic" => {
+            transform::wrap_signed_arithmetic(module, transform::OverflowRules::default())
+        }
         "zero_in_loops" => transform::zero_in_loops(module),
         other => panic!("no pass is called `{other}`"),
     }

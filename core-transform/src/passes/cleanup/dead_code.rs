@@ -15,6 +15,7 @@ use orchil_core_ir::{
 use smallvec::SmallVec;
 
 use crate::Error;
+use crate::shader_io::shades_samples;
 
 type Stores = SmallVec<[InstId; 16]>;
 
@@ -75,10 +76,14 @@ fn is_unused(module: &Module, inst: InstId) -> bool {
         && module.is_alive(inst)
         && module.op(inst) != Op::Override
         && !module.effects(inst).contains(Effects::WRITES)
-        && !module
-            .operands(inst)
-            .first()
-            .is_some_and(|&base| is_initialized_output(module, base))
+        && !module.operands(inst).first().is_some_and(|&base| {
+            is_initialized_output(module, base) || sets_sample_rate(module, base)
+        })
+}
+
+/// Even an idle use of such an input makes a fragment shader run once for each sample.
+fn sets_sample_rate(module: &Module, value: ValueId) -> bool {
+    module.space(value) == Some(AddressSpace::Input) && shades_samples(module.attributes(value))
 }
 
 /// Whether a value is an output with an initial value. An entry point outputs only the variables

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 
 use crate::Options;
 use crate::dialect::signature::SystemValue;
+use crate::print::reserved::is_reserved;
 
 /// A semantic, such as `TEXCOORD3`.
 #[derive(Clone, Copy, Debug)]
@@ -22,9 +23,16 @@ pub(super) struct Semantic<'m> {
 
 impl Semantic<'_> {
     pub(super) fn write(self, code: &mut Code<'_>) {
-        code.push(self.name);
-        if let Some(index) = self.index {
-            code.index(index);
+        // Case and an index of zero make no difference to a semantic, but they do to a keyword.
+        match self.index {
+            Some(index) => _ = code.push(self.name).index(index),
+            None if self.name.starts_with("SV_") || !is_reserved(self.name) => {
+                code.push(self.name);
+            }
+            None if self.name.ends_with(|last: char| last.is_ascii_digit()) => {
+                code.push(&self.name.to_ascii_uppercase());
+            }
+            None => _ = code.push(self.name).push("0"),
         }
     }
 }

@@ -6,9 +6,11 @@ use orchil_core_ir::{
 };
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::{Direction, Io, StageInterface};
+use smallvec::{SmallVec, smallvec};
 
 use super::fields::{Chooser, takes_vertices};
 use super::layout::{Field, Group};
+use super::parameters::LAST_STREAM;
 use super::tessellation::Domain;
 use crate::dialect::signature::{PATCH_CONSTANTS, SystemValue, mode};
 
@@ -45,7 +47,27 @@ impl<'c> Chooser<'c> {
         if self.direction == Direction::Input {
             self.line_up_with_writer(&mut distances);
         }
-        self.add_distances(distances)
+        self.add_distances(distances)?;
+        self.fill_empty_vertices();
+        Ok(())
+    }
+
+    /// HLSL has no vertex without members, and the rasteriser wants a position.
+    fn fill_empty_vertices(&mut self) {
+        let groups: SmallVec<[Group; 4]> = match (self.entry.stage, self.direction) {
+            (Stage::Mesh, Direction::Output) => smallvec![Group::Vertices],
+            (Stage::Geometry, Direction::Output) => {
+                let streams = self.ios.iter().filter_map(|io| io.attributes.stream);
+                let last = streams.max().unwrap_or(0).min(LAST_STREAM);
+                (0..=last).map(Group::Stream).collect()
+            }
+            _ => return,
+        };
+        for group in groups {
+            if self.fields.iter().all(|field| field.group != group) {
+                self.push(Builtin::Position, TypeId::vector(Scalar::F32, 4), group);
+            }
+        }
     }
 
     fn own(&self, builtin: Builtin) -> Option<&'c Io> {

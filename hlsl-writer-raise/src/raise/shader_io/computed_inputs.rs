@@ -7,22 +7,27 @@ use orchil_core_ir::{
 use orchil_core_transform::shader_io::{Io, read_supplied};
 use orchil_core_transform::{Error, lanes_below};
 
-use super::fragment;
 use super::state::State;
+use super::{fragment, linear_quads};
 use crate::ShaderModel;
 use crate::dialect::signature::{SIGNATURE, SystemValue, mode};
 use crate::dialect::{self, call};
 use crate::raise::ray_builtins;
 
 const VEC2F: TypeId = TypeId::vector(Scalar::F32, 2);
+const VEC3U: TypeId = TypeId::vector(Scalar::U32, 3);
 
 impl State<'_> {
     /// The builtins that others are computed from.
     pub(super) fn source_builtins(&self) -> Vec<Io> {
+        let is_flattened = linear_quads::is_flattened(&self.entry.modes);
+        let computes = |builtin| is_flattened && self.reads(builtin);
         let needs = [
             (
                 Builtin::LocalInvocationIndex,
-                self.reads(Builtin::SubgroupId),
+                self.reads(Builtin::SubgroupId)
+                    || computes(Builtin::LocalInvocationId)
+                    || computes(Builtin::GlobalInvocationId),
             ),
             (
                 Builtin::SampleIndex,
@@ -35,8 +40,11 @@ impl State<'_> {
             ),
         ];
         let needed = needs.into_iter().filter(|&(_, is_needed)| is_needed);
+        let group =
+            computes(Builtin::GlobalInvocationId).then(|| Io::builtin(Builtin::WorkgroupId, VEC3U));
         needed
             .map(|(builtin, _)| Io::builtin(builtin, TypeId::U32))
+            .chain(group)
             .collect()
     }
 
@@ -89,6 +97,14 @@ impl State<'_> {
                 };
                 let (index, base) = (self.system_value(b, builtin, ty), read_supplied(b, base)?);
                 b.add(index, base)
+            }
+            Builtin::LocalInvocationId | Builtin::GlobalInvocationId
+                if linear_quads::is_flattened(&self.entry.modes) =>
+            {
+                let index = self.system_value(b, Builtin::LocalInvocationIndex, TypeId::U32);
+                let group = (builtin == Builtin::GlobalInvocationId)
+                    .then(|| self.system_value(b, Builtin::WorkgroupId, VEC3U));
+                linear_quads::invocation_id(b, self.workgroup_size(), index, group)
             }
             Builtin::Position if self.entry.stage == Stage::Fragment => {
                 let position = self.system_value(b, builtin, ty);

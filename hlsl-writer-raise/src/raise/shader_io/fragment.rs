@@ -4,18 +4,14 @@ use orchil_core_ir::{
     Builder, Builtin, FunctionId, ModeFlags, Module, Sampling, Scalar, Stage, TypeId, ValueId,
 };
 use orchil_core_transform::Error;
-use orchil_core_transform::shader_io::{EntryInfo, InterpolationPoint, Io};
+use orchil_core_transform::shader_io::{self, EntryInfo, InterpolationPoint, Io};
 
 use super::layout::Layout;
 use crate::dialect::{self, call};
 
 /// Whether the inputs make the shader run once for each sample.
 pub(super) fn shades_samples(inputs: &[Io]) -> bool {
-    inputs.iter().any(|input| {
-        input.is(Builtin::SampleIndex)
-            || input.is(Builtin::SamplePosition)
-            || input.attributes.sampling == Some(Sampling::Sample)
-    })
+    (inputs.iter()).any(|input| shader_io::shades_samples(&input.attributes))
 }
 
 /// Refuses the inputs that Direct3D cannot give, and makes the position that of the sample.

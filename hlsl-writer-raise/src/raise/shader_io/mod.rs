@@ -26,6 +26,7 @@ mod fragment;
 mod hull;
 mod lanes;
 mod layout;
+mod linear_quads;
 mod options;
 mod parameters;
 mod state;
@@ -35,6 +36,7 @@ mod values;
 use orchil_core_ir::{AddressSpace, DialectValue, FunctionId, Functions, Module, Stage};
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::{self as driver, StageInterface};
+use rustc_hash::FxHashMap;
 
 pub use options::StageOptions;
 
@@ -48,7 +50,12 @@ pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
     options.stage.check()?;
     let entry_points: Functions = module.entry_points().collect();
     let mut has_hull = false;
+    let mut unread = FxHashMap::default();
     for entry in entry_points {
+        let inputs = driver::take_unread_inputs(module, entry)?;
+        if !inputs.is_empty() {
+            unread.insert((module[entry].name.clone(), module[entry].stage()), inputs);
+        }
         match module[entry].stage() {
             Some(Stage::TessControl) => {
                 StageInterface::of(module, entry)?.check_fit(&options.io.linked)?;
@@ -68,11 +75,14 @@ pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
         unlinked
     });
     driver::run(module, unlinked.as_ref().unwrap_or(&options.io), |entry| {
-        Box::new(state::State::new(entry, options))
+        let key = (hull::shader_name(entry).into(), Some(entry.stage));
+        let unread = unread.get(&key).map_or(&[][..], Vec::as_slice);
+        Box::new(state::State::new(entry, options, unread))
     })?;
 
     for entry in module.entry_points().collect::<Functions>() {
         fragment::settle_modes(module, entry);
+        linear_quads::flatten_workgroup(module, entry);
         check_mesh_memory(module, entry)?;
         if let Some(entry_point) = &mut module[entry].entry_point
             && entry_point.modes.dialect.is_empty()

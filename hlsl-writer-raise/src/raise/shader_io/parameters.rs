@@ -10,6 +10,9 @@ use super::layout::Group;
 use super::state::State;
 use crate::dialect::signature::{self, INDICES, PRIMITIVES, SIGNATURE, VERTICES, mode};
 
+/// Direct3D has four vertex streams.
+pub(super) const LAST_STREAM: u32 = 3;
+
 /// What a parameter of the entry point holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -96,7 +99,7 @@ impl State<'_> {
         };
         let streams = self.outputs.iter().filter_map(|one| one.attributes.stream);
         let last = streams.max().unwrap_or(0);
-        if last > 3 || last > 0 && kind != &signature::POINT_STREAM {
+        if last > LAST_STREAM || last > 0 && kind != &signature::POINT_STREAM {
             return Err(Error::unsupported(
                 format!("vertex stream {last} of this geometry shader"),
                 "Direct3D has four streams, and all but a single one must output points",

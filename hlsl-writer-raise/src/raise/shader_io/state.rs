@@ -1,11 +1,14 @@
 //! HLSL's answers to the shader IO driver.
 
+use std::borrow::Cow;
+
 use orchil_core_ir::{
     AddressSpace, Attributes, Builder, Builtin, Member, Stage, TypeId, Types, ValueId, join_name,
 };
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::{
     Direction, EntryInfo, InterpolationPoint, Io, Parameter, Returned, ShaderIoBackendState,
+    StageInterface,
 };
 use smallvec::SmallVec;
 
@@ -21,6 +24,8 @@ pub(super) struct State<'s> {
     pub(super) entry: EntryInfo,
     pub(super) options: &'s Options,
     pub(super) inputs: Vec<Io>,
+    /// The inputs that the source declares and does not read.
+    unread: &'s [Io],
     pub(super) outputs: Vec<Io>,
     pub(super) input_layout: Layout,
     pub(super) output_layout: Layout,
@@ -31,11 +36,12 @@ pub(super) struct State<'s> {
 }
 
 impl<'s> State<'s> {
-    pub(super) fn new(entry: &EntryInfo, options: &'s Options) -> Self {
+    pub(super) fn new(entry: &EntryInfo, options: &'s Options, unread: &'s [Io]) -> Self {
         Self {
             entry: entry.clone(),
             options,
             inputs: Vec::new(),
+            unread,
             outputs: Vec::new(),
             input_layout: Layout::default(),
             output_layout: Layout::default(),
@@ -106,6 +112,28 @@ impl<'s> State<'s> {
         b.named("outputs", outputs)
     }
 
+    /// The inputs of the signature. Without a linked stage to follow, an unread one must keep its
+    /// register, unless nothing comes behind it: the stage before need not write it then.
+    fn declared_inputs(&self, types: &Types) -> Cow<'_, [Io]> {
+        let stage = self.entry.stage;
+        if self.unread.is_empty()
+            || StageInterface::before(&self.options.io.linked, stage).is_some()
+        {
+            return Cow::Borrowed(&self.inputs);
+        }
+        let end_of = |input: &Io| {
+            input
+                .parts(types)
+                .last()
+                .map_or(u32::MAX, |part| part.location)
+        };
+        let last_read = self.inputs.iter().map(end_of).max();
+        let matters =
+            |input: &&Io| stage != Stage::Fragment || input.attributes.location <= last_read;
+        let unread = self.unread.iter().filter(matters);
+        self.inputs.iter().chain(unread).cloned().collect()
+    }
+
     /// The group that the entry point returns.
     fn returned_group(&self) -> Option<Group> {
         let mut groups = [Group::Plain, Group::Patch].into_iter();
@@ -130,7 +158,8 @@ impl ShaderIoBackendState for State<'_> {
 
     fn finalize_inputs(&mut self, b: &mut Builder<'_>) -> Result<Vec<Parameter>, Error> {
         let (types, entry, options) = (&mut b.module.types, &self.entry, self.options);
-        self.input_layout = Chooser::choose(types, entry, options, Direction::Input, &self.inputs)?;
+        let declared = self.declared_inputs(types);
+        self.input_layout = Chooser::choose(types, entry, options, Direction::Input, &declared)?;
         self.output_layout =
             Chooser::choose(types, entry, options, Direction::Output, &self.outputs)?;
         if entry.stage == Stage::Fragment {

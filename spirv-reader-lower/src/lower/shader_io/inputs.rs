@@ -7,6 +7,8 @@ use orchil_core_ir::{
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::{Flattened, pass_down, read_as_value};
 
+use super::unread_inputs::Declared;
+
 const INTERPOLATION: &[Opcode] = &[
     Opcode::InterpolateAtCentroid,
     Opcode::InterpolateAtSample,
@@ -15,6 +17,7 @@ const INTERPOLATION: &[Opcode] = &[
 
 pub(super) fn lower(module: &mut Module, variables: &[ValueId]) -> Result<(), Error> {
     let is_interpolated = interpolated_variables(module)?;
+    let declared = Declared::of(module);
     for &variable in variables {
         if is_interpolated[variable] || is_volatile(module, variable) {
             continue;
@@ -23,6 +26,7 @@ pub(super) fn lower(module: &mut Module, variables: &[ValueId]) -> Result<(), Er
         resolve_attributes(module, variable)?;
         let is_sample_mask = module.attributes(variable).builtin == Some(Builtin::SampleMask);
         let params = pass_down(module, variable);
+        declared.add_unread(module, variable, &params);
         if let [others @ .., last] = &params[..] {
             for &param in others {
                 module.set_attributes(param, module.attributes(variable).clone());
@@ -37,6 +41,7 @@ pub(super) fn lower(module: &mut Module, variables: &[ValueId]) -> Result<(), Er
         }
         Error::check_growth(module)?;
     }
+    declared.keep_sample_rate(module);
     Ok(())
 }
 

@@ -9,7 +9,7 @@ use orchil_core_ir::{
 use smallvec::SmallVec;
 use spirv::{ExecutionMode as Mode, ExecutionModel, Op};
 
-use super::listed_outputs::ListedOutput;
+use super::listed_variables::ListedVariable;
 use super::words::{Id, Instruction, Offset};
 use super::{Parser, composite, functions, refusals};
 use crate::error::{Error, ErrorKind, Result};
@@ -46,7 +46,7 @@ impl Interface<'_> {
 }
 
 /// Gives each entry point a function of its own, whose body is still to be read.
-pub(super) fn declare(p: &mut Parser<'_>) -> Result<Vec<ListedOutput>> {
+pub(super) fn declare(p: &mut Parser<'_>) -> Result<Vec<ListedVariable>> {
     let EntryPoints {
         declarations,
         mut modes,
@@ -67,13 +67,13 @@ pub(super) fn declare(p: &mut Parser<'_>) -> Result<Vec<ListedOutput>> {
     }
     repeated_builtins::merge(p, &interfaces)?;
 
-    let mut outputs = Vec::new();
+    let mut listed = Vec::new();
     for interface in &interfaces {
         let function = interface.function;
-        let listed = interface.ids().filter_map(|id| p.defined_value(id).ok());
-        outputs.extend(listed.filter_map(|one| ListedOutput::new(p.b.module, function, one)));
+        let variables = interface.ids().filter_map(|id| p.defined_value(id).ok());
+        listed.extend(variables.filter_map(|one| ListedVariable::new(p.b.module, function, one)));
     }
-    Ok(outputs)
+    Ok(listed)
 }
 
 fn declare_one<'a>(
