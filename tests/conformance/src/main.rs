@@ -6,6 +6,7 @@
 mod arguments;
 mod binary;
 mod catalog;
+mod dxil;
 mod hlsl;
 mod interpreted;
 mod lavapipe;

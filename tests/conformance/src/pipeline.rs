@@ -3,12 +3,14 @@
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow};
+use serde_bytes::ByteBuf;
 
 use crate::binary::Binary;
 use crate::catalog::{self, Sources};
+use crate::dxil;
 use crate::lavapipe::job::Outcome;
 use crate::runner::Bench;
-use crate::scene::{Api, Scene};
+use crate::scene::{Api, Entry, Scene};
 
 /// A value that is made when it is first needed, or the reason why it cannot be.
 struct Once<T>(OnceLock<Result<T>>);
@@ -101,6 +103,18 @@ impl Reference {
     fn run(&self, bench: &Bench, stages: &[Binary], api: Api) -> Result<Outcome> {
         let stages = [stages, &self.stock].concat();
         bench.tools.run_job(&self.scene.job(&stages, api)?)
+    }
+
+    /// Runs a compute shader's DXIL, and fails unless it does what the original does.
+    pub(crate) fn check_dxil(&self, listing: &str) -> Result<()> {
+        // Only the driver knows how much memory an image has.
+        let filled = |(entry, after): (&Entry, &ByteBuf)| {
+            let pattern = entry.resource.contents.iter().copied().cycle();
+            ByteBuf::from(Vec::from_iter(pattern.take(after.len())))
+        };
+        let entries = self.scene.entries.iter().zip(&self.outcome.resources);
+        let outcome = dxil::run(listing, &self.scene, entries.map(filled).collect())?;
+        self.scene.compare(&self.outcome, &outcome)
     }
 
     /// Runs translated stages, and fails unless they do what the original does.

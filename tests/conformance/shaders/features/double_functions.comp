@@ -11,8 +11,9 @@ void main() {
     dvec2 b = dvec2(some_floats(1).xy);
     put(floor(a));
     put(ceil(a));
-    put(trunc(a));
-    put(roundEven(a));
+    // On some processors lavapipe leaves doubles above 2^24 as they are in these two.
+    put(trunc(a / 256.0lf));
+    put(roundEven(a / 256.0lf));
     put(fract(a));
     put(sign(a) + step(a, b));
     put(dvec2(dot(b, dvec2(1073741824.0lf, 1.0lf)), clamp(a.x, -1.0e9lf, 1.0e9lf)));

@@ -6,6 +6,8 @@
 struct Texture2D { float register; uint packoffset; };
 layout(binding = 4) uniform cbuffer { vec4 float4; Texture2D SamplerState; } matrix;
 
+struct center { float wchar_t; };
+
 float lerp(float frac, float mul) { return frac - mul; }
 float saturate(float vector) { return vector * 2.0; }
 uint asuint(uint select) { return select + 1u; }
@@ -16,6 +18,7 @@ void main() {
     float linear = mix(lerp(groupshared.y, rsqrt), saturate(groupshared.z), fract(groupshared.w));
     uint kernel = asuint(floatBitsToUint(matrix.SamplerState.register));
     uint device = matrix.SamplerState.packoffset, float2x2 = kernel ^ device, NULL = 3u, technique = 4u;
-    put_near(matrix.float4 * linear);
+    center middle = center(linear);
+    put_near(matrix.float4 * middle.wchar_t);
     put(uvec4(kernel, float2x2, NULL, technique));
 }

@@ -36,10 +36,6 @@ const BUFFER_USAGES: [vk::BufferUsageFlags; 9] = {
     ]
 };
 
-const LEVELS: u32 = 4;
-const ARRAY_LAYERS: u32 = 4;
-const VOLUME_DEPTH: u32 = 8;
-
 /// Mapped memory.
 pub(super) struct Mapping {
     start: *mut u8,
@@ -225,28 +221,17 @@ fn shader_image(shape: Shape, format: Format) -> vk::ImageCreateInfo<'static> {
     use vk::ImageUsageFlags as Usage;
     let usage = Usage::SAMPLED | Usage::STORAGE | Usage::INPUT_ATTACHMENT;
     let mut info = flat_image(vulkan_format(format), usage);
-    if shape.multisampled {
-        info.samples = vk::SampleCountFlags::TYPE_4;
-    } else {
-        info.mip_levels = LEVELS;
-    }
-    if shape.arrayed {
-        info.array_layers = ARRAY_LAYERS;
-    }
+    info.samples = vk::SampleCountFlags::from_raw(shape.samples());
+    info.mip_levels = shape.levels();
+    [info.extent.width, info.extent.height, info.array_layers] = shape.extent(0);
     match shape.dimension {
-        Dimension::One => {
-            info.image_type = vk::ImageType::TYPE_1D;
-            info.extent.height = 1;
-        }
+        Dimension::One => info.image_type = vk::ImageType::TYPE_1D,
         Dimension::Two => {}
         Dimension::Three => {
             info.image_type = vk::ImageType::TYPE_3D;
-            info.extent.depth = VOLUME_DEPTH;
+            info.extent.depth = std::mem::replace(&mut info.array_layers, 1);
         }
-        Dimension::Cube => {
-            info.flags = vk::ImageCreateFlags::CUBE_COMPATIBLE;
-            info.array_layers *= 6;
-        }
+        Dimension::Cube => info.flags = vk::ImageCreateFlags::CUBE_COMPATIBLE,
     }
     info
 }

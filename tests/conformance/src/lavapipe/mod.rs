@@ -20,6 +20,7 @@ pub(crate) mod job;
 mod memory;
 mod rays;
 mod relocations;
+pub(crate) mod texels;
 
 use std::ffi::CString;
 use std::io::Cursor;

@@ -198,12 +198,16 @@ impl Scene {
         slots.find(|other| other.binding == binding).unwrap_or(slot)
     }
 
+    /// The entry that a translation finds at a slot.
+    pub(crate) fn index_of(&self, slot: Binding, element: u32) -> Result<usize> {
+        let slot = self.original_slot(slot);
+        let found = self.find(slot, element);
+        found.with_context(|| format!("the original has no element {element} at {slot}"))
+    }
+
     fn descriptor(&self, variable: &reflect::Variable) -> Result<Descriptor> {
         let slot = self.original_slot(variable.slot);
-        let resource = |element| {
-            let found = self.find(slot, element);
-            found.with_context(|| format!("the original has no element {element} at {slot}"))
-        };
+        let resource = |element| self.index_of(variable.slot, element);
         Ok(Descriptor {
             kind: variable.descriptor,
             elements: (0..variable.count)

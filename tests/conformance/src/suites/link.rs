@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::arguments::Arguments;
 use crate::binary::Binary;
+use crate::catalog::Settings;
 use crate::hlsl::NEWEST_MODEL;
 use crate::pipeline;
 use crate::runner::{Bench, Case};
@@ -30,7 +31,7 @@ pub(super) fn cases(arguments: &Arguments) -> Result<Vec<Case>> {
         let stages = sources.stages();
         if stages.len() > 1 && stages.iter().all(|stage| LINKED.contains(stage)) {
             cases.push(Case::new(&sources.name, |bench| {
-                check(bench, pipeline.inputs(bench)?, &sources.settings.options)
+                check(bench, pipeline.inputs(bench)?, &sources.settings)
             }));
         }
     }
@@ -57,12 +58,14 @@ fn pipeline_of(vertex: &Path) -> Option<Vec<PathBuf>> {
 fn check_files(bench: &Bench, files: &[PathBuf]) -> Result<()> {
     let read = |file: &PathBuf| Binary::parse(&fs::read(file)?);
     let stages: Vec<_> = files.iter().map(read).collect::<Result<_>>()?;
-    check(bench, &stages, &toml::Table::new())
+    check(bench, &stages, &Settings::default())
 }
 
-fn check(bench: &Bench, inputs: &[Binary], options: &toml::Table) -> Result<()> {
+fn check(bench: &Bench, inputs: &[Binary], settings: &Settings) -> Result<()> {
     let mut before: Option<Signatures> = None;
-    for stage in translate::to_hlsl(bench, inputs, options, NEWEST_MODEL)? {
+    let groups = inputs.chunks(if settings.unlinked { 1 } else { inputs.len() });
+    let groups = groups.map(|it| translate::to_hlsl(bench, it, &settings.options, NEWEST_MODEL));
+    for stage in groups.collect::<Result<Vec<_>>>()?.concat() {
         let signatures = Signatures::parse(&stage.listing(bench)?)?;
         if let Some(before) = before {
             before

@@ -51,6 +51,10 @@ pub(crate) const SUITES: &[Suite] = &[
         cases: generated::cases,
     },
     Suite {
+        name: "dxil",
+        cases: generated::dxil_cases,
+    },
+    Suite {
         name: "addresses",
         cases: addresses::cases,
     },

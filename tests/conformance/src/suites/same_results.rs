@@ -12,6 +12,7 @@ use crate::hlsl::{self, Hlsl, NEWEST_MODEL, OLDEST_DXC_MODEL};
 use crate::pipeline::{self, Pipeline};
 use crate::runner::{Bench, Case, ensure_says};
 use crate::scene::Api;
+use crate::stage::Stage;
 use crate::translate;
 
 pub(super) fn features(_: &Arguments) -> Result<Vec<Case>> {
@@ -75,7 +76,8 @@ pub(super) fn check_refusal(
     )
 }
 
-/// Compiles the HLSL for each model to DXIL, and runs each different text.
+/// Compiles the HLSL for each model to DXIL, which runs if it is a compute shader. Each different
+/// text also runs on lavapipe.
 fn check_hlsl(
     pipeline: &Pipeline,
     bench: &Bench,
@@ -103,12 +105,22 @@ fn check_hlsl(
                 "the DXIL for {model} lacks {wanted:?}"
             );
         }
+        if settings.not_run.is_none() && stages[0].stage == Stage::Compute && !uses_rays(&listings)
+        {
+            let outcome = pipeline.reference(bench)?.check_dxil(&listings);
+            outcome.with_context(|| format!("the DXIL for {model}"))?;
+        }
         if text != already_run {
             run_hlsl(pipeline, bench, &stages).with_context(|| format!("model {model}"))?;
             already_run = text;
         }
     }
     Ok(())
+}
+
+/// Only lavapipe can trace them.
+fn uses_rays(listing: &str) -> bool {
+    listing.contains("@dx.op.allocateRayQuery")
 }
 
 /// Compares the HLSL with the original on lavapipe, unless the shader's header says why it cannot run.

@@ -125,7 +125,7 @@ impl Tools {
     /// Runs `spirv-opt -O` on a SPIR-V file, in place, and returns the result.
     pub(crate) fn optimize(&self, module: &Path) -> Result<Vec<u8>> {
         let mut optimizer = self.command("spirv-opt");
-        optimizer.args(["-O", "--scalar-block-layout"]);
+        optimizer.args(["-O", "--scalar-block-layout", "--preserve-interface"]);
         run(optimizer.arg(module).arg("-o").arg(module))?;
         Ok(std::fs::read(module)?)
     }

@@ -1,0 +1,14 @@
+// Direct3D wants a vertex type with members, and a store to each system value.
+//! not_run = "it draws nothing"
+#version 460
+
+layout(triangles) in;
+layout(points, max_vertices = 1) out;
+layout(constant_id = 0) const bool SHOWS_CORNER = false;
+
+void main() {
+    if (SHOWS_CORNER) {
+        gl_Position = gl_in[0].gl_Position;
+        EmitVertex();
+    }
+}
