@@ -5,6 +5,7 @@ mod anchor;
 mod generated;
 mod link;
 mod reflection;
+mod root_signature;
 mod same_results;
 mod shader_model_5;
 
@@ -41,6 +42,10 @@ pub(crate) const SUITES: &[Suite] = &[
     Suite {
         name: "reflection",
         cases: reflection::cases,
+    },
+    Suite {
+        name: "root-signature",
+        cases: root_signature::cases,
     },
     Suite {
         name: "anchor",
