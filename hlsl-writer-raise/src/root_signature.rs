@@ -67,9 +67,10 @@ impl RootSignature {
                 holds_samplers: entry.class == SlotClass::Sampler,
                 unbounded: entry.slots.is_none().then_some(entry.class),
             };
-            match entry.origin {
-                Origin::Bound(_) => tables.entry(key).or_default().push(range),
-                _ => buffers.push(range),
+            let is_added = !matches!(entry.origin, Origin::Bound(_));
+            match is_added && entry.class == SlotClass::ConstantBuffer {
+                true => buffers.push(range),
+                false => tables.entry(key).or_default().push(range),
             }
         }
         buffers.sort_by_key(|range| (range.entry.origin, range.visibility));

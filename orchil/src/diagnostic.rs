@@ -47,8 +47,8 @@ impl Diagnostic {
         self.0.place.as_ref()
     }
 
-    /// Places an error at what has been blamed for it. A refusal that blames nothing in particular
-    /// is about the entry point.
+    /// Takes the place from the instruction or value that the failing pass has blamed. If it blamed
+    /// none, a refusal is placed at the entry point.
     pub(crate) fn in_module(mut self, module: &Module) -> Self {
         if self.0.place.is_some() || matches!(self.0.error, Error::Linked { .. }) {
             return self;

@@ -1,4 +1,4 @@
-//! A shader compiler from SPIR-V to HLSL, MSL and SPIR-V, in one call.
+//! A shader compiler from SPIR-V to other shading languages, in one call.
 //!
 //! ```
 //! use orchil::{Options, ShaderModel};

@@ -86,7 +86,8 @@ pub(crate) fn complete(
     Ok(())
 }
 
-/// False for push constants and the like that are only avoided, which is for other stages' sake.
+/// Whether a declaration affects the slots of an unlinked stage. Unused push constants do not, unless
+/// they hold a slot: they are listed only so that linked stages agree on their added buffers.
 pub(crate) fn matters_alone(declared: &Declaration) -> bool {
     matches!(declared.origin, Origin::Bound(_)) || declared.reservation == Reservation::Held
 }
@@ -171,8 +172,8 @@ impl<'a> Pipeline<'a> {
         request
     }
 
-    /// The buffers that a backend may add to one stage, and that would then push those of another
-    /// stage aside.
+    /// The buffers that a backend may add to some stage. Every stage reserves a place for them, so
+    /// that the buffers after them have the same place in all stages.
     fn possible_buffers(&self) -> impl Iterator<Item = Declaration> {
         let has = |stage| self.members.iter().any(|one| one.stage == stage);
         let buffers = [

@@ -78,7 +78,7 @@ pub(crate) fn translate(
     })
 }
 
-/// What the options alone ask of a backend.
+/// The request for a backend, as far as it follows from the options.
 pub(crate) fn request(options: &Options) -> Request {
     let mut request = Request::default();
     request.entry_name.clone_from(&options.entry_name);
@@ -87,7 +87,7 @@ pub(crate) fn request(options: &Options) -> Request {
     request
 }
 
-/// Leaves the module that a backend takes. Gives its entry point, and the resources it declares.
+/// Gets the module ready for a backend. Returns its entry point and its declared resources.
 pub(crate) fn prepare(
     shader: &mut Parsed,
     entry: Entry,
@@ -95,7 +95,7 @@ pub(crate) fn prepare(
     runner: &mut Runner<'_>,
 ) -> Result<(Entry, Vec<Declaration>), Error> {
     let backend = options.chosen_backend()?;
-    // What only other entry points use is about to go. It takes no slots, but is still avoided.
+    // Lowering removes the resources of other entry points. Added buffers must still avoid their slots.
     let mut of_all_entries = Vec::new();
     if shader.module.entry_points().nth(1).is_some() {
         runner.validate_input(&shader.module)?;
@@ -134,7 +134,7 @@ fn declare_storage(
     })
 }
 
-/// Leaves core IR that holds only what one entry point reaches, and gives that entry point.
+/// Lowers one entry point to core IR, removes the others, and returns it.
 pub(crate) fn lower(
     Parsed { module, lower }: &mut Parsed,
     entry: Entry,

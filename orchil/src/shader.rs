@@ -67,7 +67,7 @@ impl Shader {
         Self(Arc::new(parsed))
     }
 
-    /// The module is copied only if another clone of the shader still needs it.
+    /// Takes the module. It is copied only if another clone of the shader still needs it.
     pub(crate) fn into_parsed(self) -> Parsed {
         Arc::unwrap_or_clone(self.0)
     }

@@ -5,7 +5,7 @@ use orchil_core_ir::Module;
 use orchil_core_transform::specialize::Scope;
 use orchil_core_transform::{Error, Runner};
 
-/// Shows the shader as the other backends get it, so it heeds no option of theirs.
+/// Prints the module that the other backends would receive, so their options have no effect on it.
 #[derive(Clone, Debug, Default)]
 pub(super) struct IrText;
 

@@ -20,7 +20,7 @@ pub use spirv::SpirvOptions;
 
 use crate::options::{SHARED_SETTINGS, Setting, SettingList};
 
-/// Declares [`Format`], and all else that has a part for each backend.
+/// Declares [`Format`] and [`SETTINGS`] from the list of built-in backends.
 macro_rules! built_in {
     ($($(#[$meta:meta])* $format:ident => $backend:ty,)*) => {
         /// An output language.

@@ -93,7 +93,7 @@ impl Clone for Box<dyn DynBackend> {
 /// The formats whose backends are public fields of [`Options`].
 const IN_FIELDS: [Format; 3] = [Format::Hlsl, Format::Msl, Format::Spirv];
 
-/// The other backends.
+/// The backends that have no field of their own in [`Options`].
 #[derive(Clone, Debug)]
 pub(crate) struct Backends {
     built_in: Vec<Box<dyn DynBackend>>,

@@ -93,8 +93,9 @@ pub(crate) fn compile_for_all<'r>(
         outputs.push(output.map_err(|refusal| refusal.to_string())?);
     }
     outputs.dedup_by(|a, b| a.code == b.code);
-    let [output] = outputs.try_into().map_err(
-        |_| "its pipelines need different signatures or slots; translate them into separate folders",
-    )?;
+    let [output] = outputs.try_into().map_err(|_| {
+        "its pipelines need different signatures or slots; translate them into separate folders, \
+         or place the added buffers with options such as --push-constant-binding"
+    })?;
     Ok(output)
 }

@@ -34,7 +34,7 @@ pub(crate) const SHARED_SETTINGS: &[Setting<Options>] = settings! { |o, text|
         "pipeline": List("FILE,FILE") => o.pipelines.push(files(text)?);
     }
     "Bindings" {
-        /// Place one resource. Classes: b t u s (HLSL), buffer texture sampler (MSL), descriptor (SPIR-V)
+        /// Place one resource. Classes: b t u s (HLSL), buffer texture sampler (MSL), uniform_block storage_block texture image (GLSL), descriptor (SPIR-V)
         "bind": List("SET,BINDING=[CLASS:][SPACE,]SLOT")
             => o.bindings.mappings.push(mapping(text)?);
         /// Add N to the slots of a class, in one set or in all

@@ -55,10 +55,11 @@ impl Declared {
         self.usage = is_used.then(|| ResourceUse::of(module, self.variable));
     }
 
-    /// A buffer that a writer has added.
+    /// A buffer that a writer has added. It counts as used in every way that it allows.
     pub(super) fn added(module: &Module, placement: &Placement) -> Self {
         let mut usage = ResourceUse::default();
         usage.reads = true;
+        usage.writes = placement.pointer.access.can_write();
         Self {
             variable: placement.variable,
             origin: placement.origin,

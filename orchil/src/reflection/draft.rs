@@ -112,8 +112,8 @@ impl Draft {
         reflection
     }
 
-    /// The used resource that a placed variable has come from. Passes keep its origin, and most
-    /// keep the variable too. Its name tells it from others at the same binding.
+    /// The declared resource that a placed variable comes from. Where several share a binding, it is
+    /// the same variable, or else the one whose name starts the placed variable's name.
     fn source_of(&self, module: &Module, placement: &Placement) -> Option<&Declared> {
         let start = (self.declared).partition_point(|one| one.origin < placement.origin);
         let aliases = self.declared[start..].iter();

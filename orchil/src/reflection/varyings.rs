@@ -51,10 +51,10 @@ impl Unused {
         };
         let reached = ReferencedModuleVars::new(module, |one| direction(one).is_some());
         let mut values = [module.params(entry.function), reached.of(entry.function)].concat();
-        // A variable that no code names can be told to belong to an entry point only if that is alone.
+        // With several entry points, the IR does not say which of them declares an unused variable.
         if module.entry_points().nth(1).is_none() {
-            let is_unnamed = |&one: &ValueId| direction(one).is_some() && !module.is_used(one);
-            values.extend(module.module_vars().filter(is_unnamed));
+            let is_unused = |&one: &ValueId| direction(one).is_some() && !module.is_used(one);
+            values.extend(module.module_vars().filter(is_unused));
         }
         let is_idle = |user: Use| {
             let is_dead = |result| !module.is_used(result);
@@ -91,7 +91,7 @@ impl Unused {
     }
 }
 
-/// What tells a varying from all others of its direction.
+/// Identifies a varying among the inputs, or among the outputs.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Place {
     location: u32,

@@ -266,6 +266,27 @@ fn one_root_signature_serves_both_stages() {
 }
 
 #[test]
+fn the_address_table_is_a_descriptor_table_of_the_root_signature() {
+    let shader = "%main = @fragment func(%at:vec2<u32> [@location(0), @flat]):u32 [@location(0)] {
+          $B1: {
+            %1:ptr<physical, u32> = dereference<4> %at
+            %2:u32 = load %1
+            ret %2
+          }
+        }";
+    let output = crate::translate(shader, "root-signature buffer-addresses=table").unwrap();
+    let signature = output
+        .reflection
+        .unwrap()
+        .hlsl
+        .unwrap()
+        .root_signature
+        .unwrap();
+    let table = "DescriptorTable(SRV(t0, space = 0, numDescriptors = unbounded";
+    assert!(signature.contains(table), "{signature}");
+}
+
+#[test]
 fn stages_that_disagree_on_a_register_get_their_own_parameters() {
     expect![[r#"
         RootFlags(ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT)

@@ -25,7 +25,7 @@ pub(super) fn cases(arguments: &Arguments) -> Result<Vec<Case>> {
     let mut cases = vec![Case::new("an-empty-one-is-rejected", check_that_dxc_checks)];
     for pipeline in pipeline::translatable()? {
         let sources = &pipeline.sources;
-        if sources.stages().len() > 1 {
+        if sources.stages().len() > 1 || sources.settings.options.contains_key("buffer-addresses") {
             cases.push(Case::new(&sources.name, |bench| {
                 let inputs = pipeline.inputs(bench)?.iter().map(|input| input.bytes());
                 check(
