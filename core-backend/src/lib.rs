@@ -47,7 +47,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use orchil_core_ir::Module;
 use orchil_core_transform::bindings::{self, Declaration, Origin, SlotClass, StageLayout};
 use orchil_core_transform::specialize::Scope;
-use orchil_core_transform::{Runner, shader_io};
+use orchil_core_transform::{Runner, Zeroing, shader_io};
 
 pub use details::{Detail, Details};
 pub use setting::{Setting, Takes};
@@ -126,6 +126,9 @@ pub struct Request {
     pub bindings: bindings::Options,
     /// Changes to inputs and outputs, and the linked stages. It is for [`shader_io::run`].
     pub io: shader_io::Options,
+    /// Which unset variables start as zero. It is for
+    /// [`declare_variables_with`](orchil_core_transform::declare_variables_with).
+    pub zeroing: Zeroing,
     /// Whether reflection is wanted. If not, the writer may skip what only reflection shows.
     pub reflect: bool,
     /// The names that the user has chosen for blocks, for a format whose host looks blocks up.

@@ -62,6 +62,7 @@ impl Backend for LanguageOptions {
             language: self.clone(),
             bindings: request.bindings,
             io: request.io,
+            zeroing: request.zeroing,
         };
         let mut output = crate::write(module, &options, runner)?;
         let mut written = Written::new(std::mem::take(&mut output.text))

@@ -19,6 +19,8 @@ pub struct Options {
     pub bindings: bindings::Options,
     /// What is added to, changed in or dropped from the inputs and outputs.
     pub io: shader_io::Options,
+    /// Which local variables start as zero if they may be read unset.
+    pub zeroing: orchil_core_transform::Zeroing,
 }
 
 /// The choices that only GLSL has.

@@ -32,6 +32,7 @@ mod print;
 mod raise;
 mod root_signature;
 mod shader_model;
+mod warning;
 
 use orchil_core_ir::Module;
 use orchil_core_transform::Runner;
@@ -44,6 +45,7 @@ pub use print::{SignatureElement, print, signature};
 pub use raise::{StageOptions, raise};
 pub use root_signature::RootSignature;
 pub use shader_model::{ShaderModel, UnknownShaderModel};
+pub use warning::Warning;
 
 /// HLSL source, and what is known about it.
 #[derive(Debug)]

@@ -1,9 +1,9 @@
 //! What the caller chooses, and what it is told.
 
 use orchil_core_transform::bindings::{self, Placement};
-use orchil_core_transform::shader_io;
+use orchil_core_transform::{Zeroing, shader_io};
 
-use crate::{RootSignature, ShaderModel, StageOptions};
+use crate::{RootSignature, ShaderModel, StageOptions, Warning};
 
 /// How to write HLSL.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +27,8 @@ pub struct Options {
     pub root_signature: Option<RootSignature>,
     /// What becomes of buffer device addresses.
     pub buffer_addresses: BufferAddresses,
+    /// Which local variables start as zero if they may be read unset.
+    pub zeroing: Zeroing,
 }
 
 /// What becomes of buffer device addresses, which Direct3D lacks.
@@ -49,6 +51,10 @@ pub struct Report {
     pub lowest_shader_model: ShaderModel,
     /// Whether DXC needs `-enable-16bit-types`.
     pub uses_16_bit_types: bool,
+    /// Whether FXC needs `/enable_unbounded_descriptor_tables`.
+    pub uses_unbounded_arrays: bool,
+    /// Why FXC is likely to reject the output.
+    pub warnings: Vec<Warning>,
     /// The register and space of each resource.
     pub resources: Vec<Placement>,
 }

@@ -24,6 +24,8 @@ pub struct Options {
     pub unbounded_array_length: Option<u32>,
     /// The driver faults to work around, besides those that always are.
     pub workarounds: Vec<Workaround>,
+    /// Which local variables start as zero if they may be read unset.
+    pub zeroing: orchil_core_transform::Zeroing,
 }
 
 impl Options {

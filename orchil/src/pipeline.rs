@@ -6,7 +6,7 @@ use orchil_core_backend::Request;
 use orchil_core_ir::{Binding, Module, Op, ValueId};
 use orchil_core_transform::bindings::{Declaration, Origin, Reservation};
 use orchil_core_transform::specialize::{self, Scope};
-use orchil_core_transform::{Runner, StorageAccess, single_entry_point, storage_access};
+use orchil_core_transform::{Runner, StorageAccess, Zeroing, single_entry_point, storage_access};
 
 use crate::entry_point::Entry;
 use crate::reflection::{Draft, Reflection};
@@ -84,6 +84,9 @@ pub(crate) fn request(options: &Options) -> Request {
     request.entry_name.clone_from(&options.entry_name);
     request.bindings.clone_from(&options.bindings);
     request.io.clone_from(&options.io);
+    if options.skip_large_zeroing {
+        request.zeroing = Zeroing::Small;
+    }
     request
 }
 

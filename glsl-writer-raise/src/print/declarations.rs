@@ -1,6 +1,7 @@
 //! The layout of the file: its head, structs, variables and functions.
 
 use orchil_core_ir::{AddressSpace, FunctionId, InstId, Op, TypeId, ValueId};
+use orchil_core_transform::is_constant_table;
 use orchil_core_transform::text::Syntax;
 use smallvec::SmallVec;
 
@@ -116,6 +117,7 @@ impl Printer<'_> {
             Some(AddressSpace::Private) if is_marked(module.attributes(value), &PLAIN_UNIFORM) => {
                 "uniform "
             }
+            Some(AddressSpace::Private) if is_constant_table(module, value) => "const ",
             Some(AddressSpace::Private) => "",
             Some(AddressSpace::Workgroup) => "shared ",
             Some(_) => return Ok(()),

@@ -74,7 +74,7 @@ pub fn raise(
     raise_interface(module, options, runner, &mut report)?;
     raise_resources(module, options, runner, &mut report)?;
     raise_operations(module, &options.language, runner, &mut report)?;
-    raise_statements(module, options.language.version, runner)?;
+    raise_statements(module, options, runner)?;
     runner.run(module, "requirements", |m| {
         requirements::run(m, &options.language, &mut report)
     })?;
@@ -167,7 +167,7 @@ fn raise_operations(
 /// Leaves the control flow and the variables of C.
 fn raise_statements(
     m: &mut Module,
-    version: Version,
+    options: &Options,
     runner: &mut Runner<'_>,
 ) -> Result<(), Error> {
     runner.run(m, "narrow_switches", shared::narrow_switches)?;
@@ -176,11 +176,15 @@ fn raise_statements(
     })?;
     runner.run(m, "unreachable_returns", shared::unreachable_returns)?;
     runner.run(m, "values_to_vars", shared::values_to_vars)?;
-    runner.run(m, "declare_variables", shared::declare_variables)?;
+    runner.run(m, "declare_variables", |m| {
+        shared::declare_variables_with(m, options.zeroing)
+    })?;
     runner.run(m, "dead_code", shared::dead_code)?;
     // Variables have their initial values by now.
     runner.run(m, "large_constants", large_constants::run)?;
-    runner.run(m, "precision", |m| precision::run(m, version))
+    runner.run(m, "precision", |m| {
+        precision::run(m, options.language.version)
+    })
 }
 
 fn polyfills(module: &Module, version: Version) -> Polyfills {

@@ -4,8 +4,8 @@ use orchil_core_ir::{
     AddressSpace, AttributeFlags, Attributes, Blame, FunctionId, FunctionTable, Functions, InstId,
     Name, Op, Pointer, SideTable, TypeId, ValueId,
 };
-use orchil_core_transform::Error;
 use orchil_core_transform::text::Syntax;
+use orchil_core_transform::{Error, is_constant_table};
 
 use smallvec::SmallVec;
 
@@ -143,6 +143,9 @@ impl Printer<'_> {
         let (keywords, ty) = match (module.op(inst), module.pointer(value)) {
             (Op::Var, Some(pointer)) => match (register_class(module, value), pointer.space) {
                 (Some(class), _) => return self.resource(value, pointer, class),
+                (_, AddressSpace::Private) if is_constant_table(module, value) => {
+                    ("static const ", pointer.pointee)
+                }
                 (_, AddressSpace::Private) => ("static ", pointer.pointee),
                 (_, AddressSpace::Workgroup) => ("groupshared ", pointer.pointee),
                 (_, space) => {

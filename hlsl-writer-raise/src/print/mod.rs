@@ -167,13 +167,15 @@ impl<'m> Syntax<'m> for Printer<'m> {
 
     fn construct_attributes(&mut self, construct: InstId) {
         let flags = self.module.flags(construct);
+        if !flags.contains(InstFlags::DONT_FLATTEN) {
+            return;
+        }
         // A hint that the compiler cannot obey is an error. That rules out `[unroll]` and
-        // `[flatten]`, and for FXC, which must flatten around derivatives, the other two as well.
-        if flags.contains(InstFlags::DONT_FLATTEN) && self.model >= ShaderModel::V6_0 {
-            self.code.push(match self.module.op(construct) {
-                Op::Loop => "[loop] ",
-                _ => "[branch] ",
-            });
+        // `[flatten]`, and for FXC, which must flatten around derivatives, `[branch]` as well.
+        if self.module.op(construct) == Op::Loop {
+            self.code.push("[loop] ");
+        } else if self.model >= ShaderModel::V6_0 {
+            self.code.push("[branch] ");
         }
     }
 }

@@ -100,7 +100,8 @@ pub(super) fn replace(
     Ok(())
 }
 
-fn order(b: &mut Builder<'_>, atomic: Atomic, side: Semantics) {
+/// Adds the barrier that one side of an atomic needs.
+pub(super) fn order(b: &mut Builder<'_>, atomic: Atomic, side: Semantics) {
     if atomic.semantics.contains(side) {
         let barrier = Barrier {
             execution: Scope::Invocation,

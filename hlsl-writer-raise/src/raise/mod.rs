@@ -11,8 +11,8 @@ mod bytes;
 mod constant_buffer_members;
 mod constant_buffers;
 mod dead_branches;
-mod dynamic_writes;
 mod endless_loops;
+mod fxc;
 mod image_queries;
 mod images;
 mod integers;
@@ -80,6 +80,7 @@ pub fn raise(
     runner: &mut Runner<'_>,
 ) -> Result<Report, Error> {
     let model = options.shader_model;
+    let is_for_fxc = model < ShaderModel::V6_0;
     let m = module;
 
     let named = runner.run(m, "inline_named_constants", |m| {
@@ -89,6 +90,8 @@ pub fn raise(
     runner.run(m, "non_uniform", non_uniform::run)?;
     runner.run(m, "specialize_pointers", shared::specialize_pointers)?;
     runner.run(m, "non_uniform_arguments", non_uniform::follow_arguments)?;
+    // It looks at the start of the entry point, which is about to be wrapped.
+    runner.run(m, "hoist_constant_tables", shared::hoist_constant_tables)?;
     // They may add an input, so they come before the signature is laid out.
     runner.run(m, "initialize_workgroup", shared::initialize_workgroup)?;
     runner.run(m, "input_attachments", shared::input_attachments)?;
@@ -118,6 +121,13 @@ pub fn raise(
     // Types decide the class of register, and reflection wants buffers as they were declared.
     runner.run(m, "resource_types", |m| resource_types::run(m, options))?;
     let resources = runner.run(m, "bindings", |m| bindings::run(m, options))?;
+    let mut warnings = Vec::new();
+    if is_for_fxc {
+        // They must know which resources are UAVs, and see core ops.
+        runner.run(m, "shared_stores", fxc::shared_stores::run)?;
+        runner.run(m, "divergent_barriers", fxc::divergent_barriers::run)?;
+        warnings = runner.run(m, "warnings", |m| fxc::warnings::run(m))?;
+    }
     // They must see core ops, which the passes below replace.
     runner.run(m, "waves", waves::run)?;
     runner.run(m, "polyfill", |m| shared::polyfill(m, POLYFILLS))?;
@@ -137,11 +147,13 @@ pub fn raise(
     runner.run(m, "bitcasts", bitcasts::run)?;
     runner.run(m, "builtin_functions", |m| builtin_functions::run(m, model))?;
     runner.run(m, "bytes", bytes::run)?;
-    runner.run(m, "dynamic_writes", |m| dynamic_writes::run(m, model))?;
+    if is_for_fxc {
+        runner.run(m, "dynamic_writes", fxc::dynamic_writes::run)?;
+    }
     runner.run(m, "endless_loops", endless_loops::run)?;
 
     let mut exits = ExitRules::default();
-    exits.no_continue_in_switch = model < ShaderModel::V6_0;
+    exits.no_continue_in_switch = is_for_fxc;
     runner.run(m, "wide_switches", wide_switches::run)?;
     runner.run(m, "remove_fallthrough", shared::remove_fallthrough)?;
     runner.run(m, "single_case_switches", |m| {
@@ -150,7 +162,16 @@ pub fn raise(
     runner.run(m, "legalize_exits", |m| shared::legalize_exits(m, exits))?;
     runner.run(m, "unreachable", unreachable::run)?;
     runner.run(m, "values_to_vars", shared::values_to_vars)?;
-    runner.run(m, "declare_variables", shared::declare_variables)?;
+    runner.run(m, "declare_variables", |m| {
+        shared::declare_variables_with(m, options.zeroing)
+    })?;
+    runner.run(m, "zero_in_loops", shared::zero_in_loops)?;
+    if is_for_fxc {
+        // They follow values through variables, and no pass adds a loop from here on.
+        runner.run(m, "indexed_inputs", fxc::indexed_inputs::run)?;
+        runner.run(m, "swapped_signs", fxc::swapped_signs::run)?;
+        runner.run(m, "gradient_loops", fxc::gradient_loops::run)?;
+    }
     // Most passes make signed arithmetic, and loop counters are variables by now.
     runner.run(m, "wrap_signed_arithmetic", |m| {
         shared::wrap_signed_arithmetic(m, shared::OverflowRules::default())
@@ -173,6 +194,7 @@ pub fn raise(
     })?;
     Ok(Report {
         resources,
+        warnings,
         ..report
     })
 }

@@ -40,8 +40,11 @@ pub(super) fn run(module: &Module, target: ShaderModel) -> Result<Report, Error>
         uses_16_bit_types |= scalar.bits() == 16;
         note(of_scalar(scalar), first_use_of(module, scalar));
     }
+    let mut uses_unbounded_arrays = false;
     for var in module.module_vars() {
         let content = module.content_ty(var);
+        let array = module.types.as_array(content);
+        uses_unbounded_arrays |= array.is_some_and(|array| array.length == Extent::Open);
         if !content.is_predeclared() {
             note(of_resource(module, var), var.into());
             note(
@@ -77,6 +80,7 @@ pub(super) fn run(module: &Module, target: ShaderModel) -> Result<Report, Error>
     Ok(Report {
         lowest_shader_model: needs,
         uses_16_bit_types,
+        uses_unbounded_arrays,
         ..Report::default()
     })
 }
@@ -256,8 +260,9 @@ fn of_sampling(module: &Module, inst: InstId, row: &Intrinsic) -> Need {
     }
 }
 
-fn takes_derivatives(op: Op) -> bool {
-    use dialect::{CALCULATE_LEVEL_OF_DETAIL, SAMPLE, SAMPLE_BIAS, SAMPLE_CMP};
+pub(super) fn takes_derivatives(op: Op) -> bool {
+    use dialect::{CALCULATE_LEVEL_OF_DETAIL, CALCULATE_LEVEL_OF_DETAIL_UNCLAMPED};
+    use dialect::{SAMPLE, SAMPLE_BIAS, SAMPLE_CMP};
     match op {
         Op::Dpdx(_) | Op::Dpdy(_) | Op::Fwidth(_) => true,
         Op::Dialect(_) => [
@@ -265,6 +270,7 @@ fn takes_derivatives(op: Op) -> bool {
             &SAMPLE_BIAS,
             &SAMPLE_CMP,
             &CALCULATE_LEVEL_OF_DETAIL,
+            &CALCULATE_LEVEL_OF_DETAIL_UNCLAMPED,
         ]
         .iter()
         .any(|row| row.op() == op),

@@ -8,11 +8,11 @@
 //! ```
 
 use orchil_core_ir::{
-    AddressSpace, Constant, Major, Module, Op, Scalar, SideTable, TypeId, Types, ValueId,
+    AddressSpace, Constant, Major, Module, Scalar, SideTable, TypeId, Types, ValueId,
 };
-use orchil_core_transform::Error;
+use orchil_core_transform::{Error, is_constant_table};
 
-use super::pointers::{Derived, pointee, variables_in};
+use super::pointers::{pointee, variables_in};
 use super::retyping::retype;
 use super::stored_types::{Form, StoredId, StoredTypes};
 use crate::dialect::CONSTANT;
@@ -35,12 +35,6 @@ pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
         }
     }
     Ok(())
-}
-
-fn is_constant_table(module: &Module, var: ValueId) -> bool {
-    let initial = module.def(var).and_then(|it| module.operands(it).first());
-    initial.is_some_and(|&initial| module.is_constant(initial))
-        && (Derived::from(module, var).uses.iter()).all(|user| module.op(user.inst) == Op::Load)
 }
 
 fn holds_halves(types: &Types, ty: TypeId) -> bool {

@@ -143,6 +143,12 @@ fn raise_interface(
     // From here on, every pointer and handle leads back to its variable, as the driver needs for
     // interpolated inputs.
     runner.run(module, "specialize_pointers", shared::specialize_pointers)?;
+    // It looks at the start of the entry point, which is about to be wrapped.
+    runner.run(
+        module,
+        "hoist_constant_tables",
+        shared::hoist_constant_tables,
+    )?;
     // It asks for a builtin, so it comes before the inputs are laid out.
     runner.run(module, "initialize_workgroup", shared::initialize_workgroup)?;
     runner.run(module, "shader_io", |m| shader_io::run(m, &options.io))?;
@@ -243,7 +249,9 @@ fn raise_statements(
     if options.works_around(Workaround::UnsignedDivision) {
         runner.run(module, "unsigned_division", operations::hide_dividends)?;
     }
-    runner.run(module, "declare_variables", shared::declare_variables)?;
+    runner.run(module, "declare_variables", |m| {
+        shared::declare_variables_with(m, options.zeroing)
+    })?;
     // Most passes make signed arithmetic, and loop counters are variables by now.
     let mut overflow = shared::OverflowRules::default();
     (overflow.in_left_shifts, overflow.in_promoted_products) = (true, true);

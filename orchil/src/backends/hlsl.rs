@@ -107,6 +107,7 @@ impl Backend for HlslOptions {
         options.entry_name = request.entry_name;
         options.bindings = request.bindings;
         options.io = request.io;
+        options.zeroing = request.zeroing;
         options.shader_model = self.shader_model;
         options.storage_buffers_as_uav = self.storage_buffers_as_uav;
         options.read_only_images_as_srv = self.read_only_images_as_srv;
@@ -117,6 +118,8 @@ impl Backend for HlslOptions {
         let output = hlsl::write(module, &options, runner)?;
 
         let mut written = Written::new(output.text);
+        let warn = |it: &hlsl::Warning| Warning::new(it.code(), it.to_string());
+        (written.warnings).extend(output.report.warnings.iter().map(warn));
         if request.reflect
             && let Some(entry) = module.entry_points().last()
             && let Some(stage) = module[entry].stage()
@@ -182,7 +185,16 @@ fn compilation(report: &hlsl::Report, model: ShaderModel, stage: Stage, entry_na
     if report.uses_16_bit_types {
         flags.push("-enable-16bit-types");
     }
+    let fxc_flags = (model < ShaderModel::V6_0).then(|| {
+        let unbounded =
+            (report.uses_unbounded_arrays).then_some("/enable_unbounded_descriptor_tables");
+        let flags = ["/T", &profile, "/E", entry_name]
+            .into_iter()
+            .chain(unbounded);
+        flags.map(String::from).collect()
+    });
     Hlsl {
+        fxc_flags,
         lowest_shader_model: report.lowest_shader_model,
         dxc_flags: flags.into_iter().map(String::from).collect(),
         profile,

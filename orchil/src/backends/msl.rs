@@ -69,6 +69,7 @@ impl Backend for MslOptions {
         options.entry_name = request.entry_name;
         options.bindings = request.bindings;
         options.io = request.io;
+        options.zeroing = request.zeroing;
         options.target.version = self.version;
         options.target.platform = self.platform;
         options.framebuffer_fetch = self.framebuffer_fetch;

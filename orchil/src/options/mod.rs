@@ -41,6 +41,9 @@ pub struct Options {
     pub constants: Vec<ConstantValue>,
     /// Carries the input's source lines into the output: as `#line` in text, as `OpLine` in SPIR-V.
     pub line_directives: bool,
+    /// Leaves a local variable of more than 32 scalars undefined until it is written, as SPIR-V
+    /// does. Otherwise text output zeroes every variable that may be read unset.
+    pub skip_large_zeroing: bool,
     /// The other stages of the pipeline. The entry point must fit its neighbours among them, and
     /// its signature then links with theirs. Entry points of its own stage are passed over.
     pub link: Vec<Shader>,

@@ -32,6 +32,8 @@ pub(crate) const SHARED_SETTINGS: &[Setting<Options>] = settings! { |o, text|
         "for-stage": List("STAGE:KEY=VALUE") => for_stage(o, text)?;
         /// Link these inputs with each other
         "pipeline": List("FILE,FILE") => o.pipelines.push(files(text)?);
+        /// Leave large local arrays undefined until they are written, as SPIR-V does
+        "skip-large-zeroing": Switch => o.skip_large_zeroing = switch(text)?;
     }
     "Bindings" {
         /// Place one resource. Classes: b t u s (HLSL), buffer texture sampler (MSL), uniform_block storage_block texture image (GLSL), descriptor (SPIR-V)

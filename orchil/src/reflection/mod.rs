@@ -145,6 +145,9 @@ records! {
         pub dxc_flags: Vec<String>,
         /// The pipeline's root signature in HLSL's language for them, if it was asked for.
         pub root_signature: Option<String>,
+        /// The arguments that FXC needs, if the shader model is one of the two that it compiles.
+        #[cfg_attr(feature = "json", serde(default))]
+        pub fxc_flags: Option<Vec<String>>,
     }
 
     /// How to compile MSL output.

@@ -1,9 +1,11 @@
 //! The library: bindings, conventions and reflection, from IR text and from the examples.
 
 mod bindings;
+mod fxc;
 mod inspection;
 mod layouts;
 mod locations;
+mod output_cost;
 mod reflection;
 mod stored;
 

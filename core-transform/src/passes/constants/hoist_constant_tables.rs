@@ -48,6 +48,13 @@ pub fn hoist_constant_tables(module: &mut Module) -> Result<(), Error> {
     Ok(())
 }
 
+/// Whether a private variable starts as a constant, and is only loaded from.
+pub fn is_constant_table(module: &Module, var: ValueId) -> bool {
+    let initial = module.def(var).and_then(|it| module.operands(it).first());
+    initial.is_some_and(|&initial| module.is_constant(initial))
+        && (module.final_uses(var)).all(|user| module.op(user.inst) == Op::Load)
+}
+
 /// The variable that this use of a constant fills, if all else only loads from it.
 fn only_written_by(module: &Module, user: Use) -> Option<ValueId> {
     let var = match module.op(user.inst) {

@@ -6,5 +6,5 @@ mod sink_module_code;
 pub mod specialize;
 
 pub use fold_constants::fold_constants;
-pub use hoist_constant_tables::hoist_constant_tables;
+pub use hoist_constant_tables::{hoist_constant_tables, is_constant_table};
 pub use sink_module_code::sink_module_code;

@@ -1,6 +1,6 @@
 //! The suite `shader-model-5`: output for models 5.0 and 5.1 stays inside the language of FXC.
 //!
-//! FXC does not run on Linux. Two front ends that know nothing newer stand in for it: DXC with
+//! FXC itself needs Wine. Two front ends that know nothing newer stand in for it: DXC with
 //! `-HV 2016`, and glslang's.
 
 use anyhow::{Context, Result};

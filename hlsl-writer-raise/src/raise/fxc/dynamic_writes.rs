@@ -1,6 +1,6 @@
 //! Replaces the writes at an index that is not constant which FXC refuses as "not natively
-//! addressable". A vector or matrix gets a test for each index, and an array in a struct is
-//! copied out, written and copied back.
+//! addressable" (X3500). A vector or matrix gets a test for each index. An array in a struct becomes
+//! a variable of its own; where it cannot, it is copied out, written and copied back.
 //!
 //! ```text
 //! store (access %v, %i), %x     =>    if (eq %i, 0u) { store (access %v, 0u), %x }
@@ -8,14 +8,10 @@
 //! ```
 
 use orchil_core_ir::{AddressSpace, Builder, InstId, Module, Op, Opcode, Type, TypeId, ValueId};
-use orchil_core_transform::{BufferAddress, Error};
+use orchil_core_transform::{BufferAddress, Error, split_struct_variable};
 
-use crate::ShaderModel;
-
-pub(super) fn run(module: &mut Module, model: ShaderModel) -> Result<(), Error> {
-    if model >= ShaderModel::V6_0 {
-        return Ok(());
-    }
+pub(in crate::raise) fn run(module: &mut Module) -> Result<(), Error> {
+    while split_structs(module)? {}
     for inst in module.find_codes(&[Opcode::Store, Opcode::Insert]) {
         match module.op(inst) {
             Op::Store => store(module, inst),
@@ -24,6 +20,34 @@ pub(super) fn run(module: &mut Module, model: ShaderModel) -> Result<(), Error> 
         Error::check_growth(module)?;
     }
     Ok(())
+}
+
+/// Takes one level off each struct variable that is in the way, and says whether there was one.
+fn split_structs(module: &mut Module) -> Result<bool, Error> {
+    let hindering = |store| {
+        let (root, path) = place_of(module, store);
+        matches!(
+            obstacle_in(module, root, &path)?,
+            Obstacle::MemberArray { .. }
+        )
+        .then_some(root)
+    };
+    let stores = module.find_codes(&[Opcode::Store]).into_iter();
+    let mut roots: Vec<_> = stores.filter_map(hindering).collect();
+    roots.sort_unstable();
+    roots.dedup();
+    (roots.into_iter()).try_fold(false, |any, root| {
+        Ok(split_struct_variable(module, root)? || any)
+    })
+}
+
+/// The variable that a store writes to, and the indices into it.
+fn place_of(module: &Module, store: InstId) -> (ValueId, Vec<ValueId>) {
+    let address = BufferAddress::of(module, module.operand(store, 0));
+    (
+        address.root,
+        [&address.descriptor[..], &address.path].concat(),
+    )
 }
 
 /// Why FXC cannot write through a path.
@@ -75,13 +99,12 @@ fn obstacle_in(module: &Module, root: ValueId, path: &[ValueId]) -> Option<Obsta
 }
 
 fn store(module: &mut Module, inst: InstId) {
-    let address = BufferAddress::of(module, module.operand(inst, 0));
-    let mut path = [&address.descriptor[..], &address.path].concat();
-    if obstacle_in(module, address.root, &path).is_some() {
+    let (root, mut path) = place_of(module, inst);
+    if obstacle_in(module, root, &path).is_some() {
         let value = module.operand(inst, 1);
         write(
             &mut Builder::replacing(module, inst),
-            address.root,
+            root,
             &mut path,
             value,
         );
