@@ -21,11 +21,14 @@ const LAYOUTS: [&str; 3] = [
     "bindings = 'pack'\nshare-slots = true",
 ];
 
+/// The settings for the shaders of `--shaders`.
+const FOLDER_KEYS: &str = "buffer-addresses = 'table'";
+
 pub(super) fn cases(arguments: &Arguments) -> Result<Vec<Case>> {
     let mut cases = vec![Case::new("an-empty-one-is-rejected", check_that_dxc_checks)];
     for pipeline in pipeline::translatable()? {
         let sources = &pipeline.sources;
-        if sources.stages().len() > 1 || sources.settings.options.contains_key("buffer-addresses") {
+        if sources.stages().len() > 1 {
             cases.push(Case::new(&sources.name, |bench| {
                 let inputs = pipeline.inputs(bench)?.iter().map(|input| input.bytes());
                 check(
@@ -39,8 +42,10 @@ pub(super) fn cases(arguments: &Arguments) -> Result<Vec<Case>> {
     for (name, files) in pipelines_in_folders(arguments)? {
         let inputs: Vec<_> = files.iter().map(fs::read).collect::<Result<_, _>>()?;
         // A pipeline that HLSL cannot express has no root signature to check.
-        if translate(&inputs, Options::default()).is_ok() {
-            cases.push(Case::new(name, move |bench| check(bench, &inputs, "")));
+        if translate(&inputs, Options::from_toml(FOLDER_KEYS, None)?).is_ok() {
+            cases.push(Case::new(name, move |bench| {
+                check(bench, &inputs, FOLDER_KEYS)
+            }));
         }
     }
     Ok(cases)
