@@ -21,7 +21,7 @@ impl Printer<'_> {
         let is_zero = |inst| module.op(inst) == Op::Dialect(&VOLATILE_ZERO);
         if !module.find_where(&[Opcode::Dialect], is_zero).is_empty() {
             self.code
-                .push("\nvolatile constexpr constant uint volatile_zero = 0u;\n");
+                .push("\nstatic volatile constexpr constant uint volatile_zero = 0u;\n");
         }
     }
 }

@@ -116,15 +116,15 @@ constexpr bool is_texel = is_float<T> || (is_integer<T> && (sizeof(T) == 2 || si
     METAL_ATOMIC(8) void atomic_max(__VA_ARGS__, color) const;
 
 #define METAL_EXTENT(name, axis) uint get_##name(uint lod = 0) const { return orchil_image().extent(axis, lod); }
-#define METAL_LEVELS uint get_num_mip_levels() const { return orchil_file->planes; }
+#define METAL_LEVELS uint get_num_mip_levels() const { return orchil_image().file->planes; }
 #define METAL_MIPMAPPED METAL_EXTENT(width, 0) METAL_EXTENT(height, 1) METAL_LEVELS
 #define METAL_ARRAYED uint get_array_size() const { return orchil_image().layers(); }
-#define METAL_WIDTH uint get_width() const { return orchil_file->size[0]; }
+#define METAL_WIDTH uint get_width() const { return orchil_image().file->size[0]; }
 #define METAL_MULTISAMPLED                                                                         \
     static_assert(A == access::read, "a multisampled texture can only be read");                   \
     METAL_WIDTH                                                                                    \
-    uint get_height() const { return orchil_file->size[1]; }                                       \
-    uint get_num_samples() const { return orchil_file->planes; }
+    uint get_height() const { return orchil_image().file->size[1]; }                                       \
+    uint get_num_samples() const { return orchil_image().file->planes; }
 
 #define METAL_TEXTURE(name, kind, usual, coherence, ...)                                           \
     template <class T, access A = access::usual METAL_LIST coherence> struct name {                \
@@ -132,8 +132,10 @@ constexpr bool is_texel = is_float<T> || (is_integer<T> && (sizeof(T) == 2 || si
         typedef vec<T, 4> color;                                                                   \
         typedef typename detail::image<T>::stored stored;                                          \
         enum : uint { layer = 0, face = 0, plane = 0, offset = 0 };                                \
-        device detail::texture_file* orchil_file;                                                  \
-        detail::image<T> orchil_image() const { return {orchil_file, detail::shape::kind}; }       \
+        ulong orchil_address;                                                                      \
+        detail::image<T> orchil_image() const {                                                    \
+            return {(device detail::texture_file*)orchil_address, detail::shape::kind};            \
+        }                                                                                          \
         name() = delete;                                                                           \
         __VA_ARGS__                                                                                \
     };

@@ -343,7 +343,7 @@ fn check_text(msl: &str, stage: Stage) -> Result<()> {
     }
     let is_variable = |line: &&str| line.starts_with(char::is_alphabetic) && line.ends_with(';');
     for line in msl.lines().filter(is_variable) {
-        let starts = ["constant ", "volatile constexpr constant ", "using "];
+        let starts = ["constant ", "static volatile constexpr constant ", "using "];
         let is_allowed = starts.iter().any(|start| line.starts_with(start));
         ensure!(is_allowed, "`{line}` is at program scope but not constant");
         ensure!(

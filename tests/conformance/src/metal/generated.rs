@@ -28,11 +28,17 @@ pub(super) fn cases(clang: &Arc<Clang>, arguments: &Arguments) -> Vec<Case> {
     arguments.seeds().map(case).chain([casts]).collect()
 }
 
+/// Before 3.0, float atomics and threadgroup matrices are emulated, and images have no atomics.
+fn is_for_old_version(seed: u64) -> bool {
+    seed % 4 == 1
+}
+
 /// All that Metal has. Every other module is a vertex or fragment shader.
 fn config(seed: u64) -> Config {
     let draws = seed % 4 >= 2;
     let mut config = Config::default();
     config.subgroups = false;
+    config.images = !is_for_old_version(seed);
     config.entry_points = 1;
     config.scalars.retain(|&scalar| scalar != Scalar::F64);
     config
@@ -43,9 +49,8 @@ fn config(seed: u64) -> Config {
 
 fn check(bench: &Bench, clang: &Clang, seed: u64) -> Result<()> {
     let program = Program::from_seed(seed, &config(seed));
-    // Before 3.0, float atomics and threadgroup matrices are emulated.
     let mut target = Target::default();
-    if seed % 4 == 1 {
+    if is_for_old_version(seed) {
         target.version = Version::V2_4;
     }
     let msl = translate_and_check(bench, clang, &program.module.to_string(), target)?;
