@@ -6,7 +6,7 @@ mod evaluate;
 mod ops;
 mod rules;
 
-use orchil_core_ir::{Dialect, DialectAttribute, DialectType};
+use orchil_core_ir::{Dialect, DialectAttribute, DialectType, Permissions};
 
 pub(crate) use ops::*;
 
@@ -47,15 +47,17 @@ pub(crate) static SPARSE_COLOR: DialectType = DialectType::new("msl.sparse_color
 pub(crate) static RAY: DialectType = DialectType::new("msl.ray");
 pub(crate) static PARAMS: DialectType = DialectType::new("msl.intersection_params");
 
-/// An execution mode: the entry point has the form that Metal wants, which the core does not know.
-pub(crate) static RAISED: DialectAttribute = DialectAttribute::new("msl.raised");
+/// An execution mode: structs may hold packed vectors, and inputs may be interpolants.
+pub(crate) static RAISED: DialectAttribute = DialectAttribute::mode(
+    "msl.raised",
+    Permissions::DIALECT_TYPES_IN_STRUCTS.union(Permissions::WRAPPED_IO),
+);
 /// An execution mode: storage textures are coherent across the device.
-pub(crate) static COHERENT_TEXTURES: DialectAttribute =
-    DialectAttribute::new("msl.coherent_textures");
+pub(crate) static COHERENT_TEXTURES: DialectAttribute = plain_mode("msl.coherent_textures");
 /// An execution mode: the shader relies on NaNs or infinities.
-pub(crate) static SAFE_MATH: DialectAttribute = DialectAttribute::new("msl.safe_math");
+pub(crate) static SAFE_MATH: DialectAttribute = plain_mode("msl.safe_math");
 /// An execution mode: function constants can change the size of a threadgroup.
-pub(crate) static VARIABLE_SIZE: DialectAttribute = DialectAttribute::new("msl.variable_size");
+pub(crate) static VARIABLE_SIZE: DialectAttribute = plain_mode("msl.variable_size");
 /// On a private variable: it is never written, and stays at program scope.
 pub(crate) static CONSTANT: DialectAttribute = DialectAttribute::new("msl.constant");
 /// The varying that carries one clip distance to the fragment function.
@@ -63,3 +65,8 @@ pub(crate) static CLIP_VARYING: DialectAttribute = DialectAttribute::builtin("ms
 /// On a resource: overlapping fragments access it in the order of their primitives.
 pub(crate) static RASTER_ORDER_GROUP: DialectAttribute =
     DialectAttribute::new("msl.raster_order_group");
+
+/// An execution mode that lifts none of the validator's rules.
+const fn plain_mode(name: &'static str) -> DialectAttribute {
+    DialectAttribute::mode(name, Permissions::empty())
+}

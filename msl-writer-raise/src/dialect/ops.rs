@@ -52,6 +52,14 @@ pub(crate) struct Spelling {
     pub(crate) since: Since,
 }
 
+impl Spelling {
+    /// Whether it is a SIMD-group or quad-group function. The other convergent ops are methods of
+    /// textures, or have effects on memory.
+    pub(crate) fn crosses_lanes(&self) -> bool {
+        self.op.info.effects == LANES && self.syntax != Method
+    }
+}
+
 /// The spelling of an op, if it is of this dialect.
 pub(crate) fn spelling(op: &DialectOp) -> Option<&'static Spelling> {
     SPELLINGS.iter().find(|spelling| spelling.op == op)

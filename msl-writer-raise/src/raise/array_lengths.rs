@@ -17,7 +17,6 @@ use orchil_core_transform::{BufferAddress, Error};
 use super::bindings::BUFFER_SLOTS;
 use super::casts::cast;
 use super::flat_arrays::{dimensions, flat_index};
-use super::pointers::pointee;
 
 pub(super) fn add_buffer(module: &mut Module) -> Result<(), Error> {
     if module.has(Opcode::ArrayLength) {
@@ -51,7 +50,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         let first_slot = module.attributes(address.root).binding.unwrap_or_default();
         let array = module.types.as_array(address.ty);
         let stride = array.map_or(1, |array| module.types.stride(array).max(1) as u32);
-        let lengths = dimensions(&module.types, pointee(module, address.root));
+        let lengths = dimensions(&module.types, module.content_ty(address.root));
 
         let b = &mut Builder::before(module, inst);
         let mut slot = b.value(first_slot.binding);

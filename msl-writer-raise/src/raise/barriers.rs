@@ -28,9 +28,12 @@ pub(super) fn run(module: &mut Module, needs: &mut Needs) -> Result<(), Error> {
     if !module.has_any(&[Opcode::Barrier, Opcode::Atomic]) {
         return Ok(());
     }
-    let is_kernel =
+    let has_threadgroups =
         (module.entry_points()).all(|entry| module[entry].stage() == Some(Stage::Compute));
-    let mut raiser = Raiser { needs, is_kernel };
+    let mut raiser = Raiser {
+        needs,
+        has_threadgroups,
+    };
 
     for inst in module.find_codes(&[Opcode::Barrier]) {
         join_previous(module, inst);
@@ -46,14 +49,10 @@ pub(super) fn run(module: &mut Module, needs: &mut Needs) -> Result<(), Error> {
             Op::Atomic(atomic) => {
                 let (scope, semantics) = (atomic.scope, atomic.semantics);
                 if semantics.contains(Semantics::RELEASE) {
-                    raiser
-                        .fence(&mut Builder::before(module, inst), scope, semantics)
-                        .at(module, inst)?;
+                    raiser.fence(&mut Builder::before(module, inst), scope, semantics);
                 }
                 if semantics.contains(Semantics::ACQUIRE) {
-                    raiser
-                        .fence(&mut Builder::after(module, inst), scope, semantics)
-                        .at(module, inst)?;
+                    raiser.fence(&mut Builder::after(module, inst), scope, semantics);
                 }
             }
             _ => {}
@@ -91,7 +90,7 @@ fn reach(scope: Scope, semantics: Semantics) -> Scope {
 
 struct Raiser<'n> {
     needs: &'n mut Needs,
-    is_kernel: bool,
+    has_threadgroups: bool,
 }
 
 impl Raiser<'_> {
@@ -100,11 +99,14 @@ impl Raiser<'_> {
             memory, semantics, ..
         } = barrier;
         let (wait, group) = match barrier.execution {
-            Scope::Invocation => return self.fence(b, memory, semantics),
+            Scope::Invocation => {
+                self.fence(b, memory, semantics);
+                return Ok(());
+            }
             Scope::Subgroup => (&msl::SIMDGROUP_BARRIER, Scope::Subgroup),
             _ => (&msl::THREADGROUP_BARRIER, Scope::Workgroup),
         };
-        if !self.is_kernel {
+        if !self.has_threadgroups {
             return Err(Error::unsupported(
                 "a control barrier outside a compute shader",
                 "Metal has them only in kernels",
@@ -112,47 +114,39 @@ impl Raiser<'_> {
         }
         let is_fenced = reach(memory, semantics) > group && self.needs.has(COHERENCE);
         if is_fenced {
-            self.fence(b, memory, semantics)?;
+            self.fence(b, memory, semantics);
         }
-        emit(b, wait, semantics);
+        self.emit(b, wait, semantics);
         if is_fenced {
-            self.fence(b, memory, semantics)?;
+            self.fence(b, memory, semantics);
         }
         Ok(())
     }
 
-    fn fence(
-        &mut self,
-        b: &mut Builder<'_>,
-        scope: Scope,
-        mut semantics: Semantics,
-    ) -> Result<(), Error> {
-        if !self.is_kernel {
+    fn fence(&mut self, b: &mut Builder<'_>, scope: Scope, mut semantics: Semantics) {
+        if !self.has_threadgroups {
             semantics -= Semantics::WORKGROUP;
         }
         let reach = reach(scope, semantics);
-        let fence = match reach {
-            Scope::Invocation => return Ok(()),
+        let op = match reach {
+            Scope::Invocation => return,
+            _ if !self.needs.has(COHERENCE) => &msl::SIMDGROUP_BARRIER,
             Scope::Subgroup => &msl::SIMDGROUP_FENCE,
             Scope::Workgroup => &msl::THREADGROUP_FENCE,
             _ => &msl::DEVICE_FENCE,
         };
-        if !self.is_kernel {
+        let fence = self.emit(b, op, semantics);
+        if !self.has_threadgroups {
             let feature = "a memory barrier or an ordered atomic outside a compute shader";
-            self.needs.require(COHERENCE, feature)?;
+            self.needs.note(COHERENCE, feature, fence);
         } else if reach > Scope::Workgroup {
             let feature = "a memory barrier or an ordered atomic of device scope";
-            self.needs.require(COHERENCE, feature)?;
+            self.needs.note(COHERENCE, feature, fence);
         }
-        match self.needs.has(COHERENCE) {
-            true => emit(b, fence, semantics),
-            false => emit(b, &msl::SIMDGROUP_BARRIER, semantics),
-        }
-        Ok(())
     }
-}
 
-fn emit(b: &mut Builder<'_>, op: &'static DialectOp, semantics: Semantics) {
-    let flags = b.value(u32::from((semantics & MEMORY).bits()));
-    b.effect(Op::Dialect(op), &[flags]);
+    fn emit(&self, b: &mut Builder<'_>, op: &'static DialectOp, semantics: Semantics) -> InstId {
+        let flags = b.value(u32::from((semantics & MEMORY).bits()));
+        b.effect(Op::Dialect(op), &[flags])
+    }
 }

@@ -17,13 +17,13 @@ use orchil_core_transform::bindings::SlotClass;
 
 use super::bindings::slot_class;
 use super::flat_arrays::{dimensions, flat_index};
-use super::pointers::{pointee, pointer_like, variables_in, view_at_each_use};
+use super::pointers::{pointer_like, variables_in, view_at_each_use};
 use super::volatile_buffers::is_shared;
 use crate::dialect::PICK;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     for var in variables_in(module, AddressSpace::is_buffer) {
-        if module.types.as_array(pointee(module, var)).is_some() {
+        if module.types.as_array(module.content_ty(var)).is_some() {
             split_array(module, var)?;
         }
     }
@@ -40,8 +40,8 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
 }
 
 fn split_array(module: &mut Module, var: ValueId) -> Result<(), Error> {
-    let lengths = dimensions(&module.types, pointee(module, var));
-    let buffer = module.types.innermost(pointee(module, var));
+    let lengths = dimensions(&module.types, module.content_ty(var));
+    let buffer = module.types.innermost(module.content_ty(var));
     let Some(declaration) = module.def(var) else {
         return Ok(());
     };

@@ -1,9 +1,7 @@
 //! Refuses what no version of Metal has, while ops and types are still those that the user wrote.
 //! It changes nothing.
 
-use orchil_core_ir::{
-    Blame, FunctionId, ImageOperands, Module, Op, Opcode, Scalar, Stage, Type, ValueId,
-};
+use orchil_core_ir::{FunctionId, ImageOperands, Module, Op, Opcode, Scalar, Stage, Type, ValueId};
 use orchil_core_transform::Error;
 
 use super::needs::Needs;
@@ -37,12 +35,8 @@ pub(super) fn entry_point(module: &Module) -> Result<FunctionId, Error> {
 pub(super) fn run(module: &Module, needs: &mut Needs) -> Result<(), Error> {
     // Before 2.3, `discard_fragment` ends the thread, and so spoils its neighbours' derivatives.
     if let Some(&demote) = module.find_codes(&[Opcode::Demote]).first() {
-        needs
-            .require(
-                Since::both(Version::V2_3),
-                "demoting to a helper invocation",
-            )
-            .at(module, demote)?;
+        let feature = "demoting to a helper invocation";
+        needs.note(Since::both(Version::V2_3), feature, demote);
     }
     let is_fragment = |entry| module[entry].stage() == Some(Stage::Fragment);
     if !module.entry_points().all(is_fragment)

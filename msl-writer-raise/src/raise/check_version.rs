@@ -1,15 +1,16 @@
-//! Refuses what the chosen version of Metal lacks. It comes last, so that it sees what the other
-//! passes have made. It changes nothing.
+//! Notes the version that each type, operation and attribute needs, and refuses those that no version
+//! has in this stage. It comes last, so that it sees what the other passes have made. It changes nothing.
 
 use orchil_core_ir::{
-    AddressSpace, Attributes, Builtin, FunctionId, Image, ImageUsage, InstId, ModeFlags, Module,
-    Op, Opcode, Stage, Type, TypeId,
+    AddressSpace, Attributes, Builtin, Culprit, FunctionId, Image, ImageUsage, InstId, ModeFlags,
+    Module, Op, Opcode, Stage, Type, TypeId,
 };
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::Direction;
 
 use super::needs::Needs;
 use super::used_types::each_used_type;
+use crate::dialect::Spelling;
 use crate::target::{Since, Version};
 use crate::{builtins, dialect};
 
@@ -44,8 +45,9 @@ pub(super) fn run(module: &Module, entry: FunctionId, needs: &mut Needs) -> Resu
     }
     let inputs = || module.params(entry).iter().map(|&it| module.attributes(it));
     let has = |builtin| inputs().any(|input| input.builtin == Some(builtin));
-    for input in inputs() {
-        check_io(input, stage, Direction::Input, needs)?;
+    for &param in module.params(entry) {
+        let input = module.attributes(param);
+        check_io(input, stage, Direction::Input, param.into(), needs)?;
     }
     if has(Builtin::BaryCoord) && has(Builtin::BaryCoordNoPerspective) {
         let feature = "barycentrics both with and without perspective";
@@ -60,10 +62,10 @@ pub(super) fn run(module: &Module, entry: FunctionId, needs: &mut Needs) -> Resu
             .flags
             .contains(ModeFlags::POST_DEPTH_COVERAGE)
     {
-        needs.require(POST_DEPTH_COVERAGE, "post-depth coverage")?;
+        needs.note(POST_DEPTH_COVERAGE, "post-depth coverage", entry);
     }
     let mut outputs = entry_point.output.members.iter();
-    outputs.try_for_each(|output| check_io(output, stage, Direction::Output, needs))
+    outputs.try_for_each(|output| check_io(output, stage, Direction::Output, entry.into(), needs))
 }
 
 fn check_type(
@@ -76,31 +78,31 @@ fn check_type(
     let is_long = types.scalar(ty).is_some_and(|scalar| scalar.bits() == 64);
     let is_writable =
         |image: Image| matches!(image.usage, ImageUsage::Write | ImageUsage::ReadWrite);
-    match types[ty] {
-        _ if is_long && is_in_buffer => {
-            needs.require(LONG_INTEGERS_IN_BUFFERS, "a 64-bit integer in a buffer")
-        }
-        _ if is_long => needs.require(LONG_INTEGERS, "a 64-bit integer or a subgroup ballot"),
+    let (since, feature) = match types[ty] {
+        _ if is_long && is_in_buffer => (LONG_INTEGERS_IN_BUFFERS, "a 64-bit integer in a buffer"),
+        _ if is_long => (LONG_INTEGERS, "a 64-bit integer or a subgroup ballot"),
         Type::Dialect(kind, Some(TypeId::F32)) if kind == &dialect::ATOMIC => {
-            needs.require(FLOAT_ATOMICS, "a float atomic")
+            (FLOAT_ATOMICS, "a float atomic")
         }
-        Type::AccelerationStructure | Type::RayQuery => needs.require(dialect::RAYS, "a ray query"),
+        Type::AccelerationStructure | Type::RayQuery => (dialect::RAYS, "a ray query"),
         Type::Image(image) if image.multisampled && image.arrayed => {
-            needs.require(MULTISAMPLED_ARRAYS, "a multisampled image with layers")
+            (MULTISAMPLED_ARRAYS, "a multisampled image with layers")
         }
         Type::Array(array) if types.as_image(array.element).is_some_and(is_writable) => {
-            needs.require(WRITABLE_TEXTURE_ARRAYS, "an array of writable images")
+            (WRITABLE_TEXTURE_ARRAYS, "an array of writable images")
         }
         Type::Array(array) if types.as_array(array.element).is_some() && is_handle(module, ty) => {
             let feature = "an array of arrays of images or samplers";
-            Err(Error::unsupported(feature, "Metal's have one dimension"))
+            return Err(Error::unsupported(feature, "Metal's have one dimension"));
         }
-        Type::Pointer(pointer) if pointer.space == AddressSpace::Texel => Err(Error::unsupported(
-            "a texel pointer outside an atomic",
-            "use image loads and stores",
-        )),
-        _ => Ok(()),
-    }
+        Type::Pointer(pointer) if pointer.space == AddressSpace::Texel => {
+            let feature = "a texel pointer outside an atomic";
+            return Err(Error::unsupported(feature, "use image loads and stores"));
+        }
+        _ => return Ok(()),
+    };
+    needs.note(since, feature, ty);
+    Ok(())
 }
 
 fn is_handle(module: &Module, ty: TypeId) -> bool {
@@ -121,30 +123,44 @@ fn check_op(module: &Module, inst: InstId, stage: Stage, needs: &mut Needs) -> R
         Op::IsHelper => (HELPER_QUERY, "simd_is_helper_thread"),
         _ => return Ok(()),
     };
-    if stage == Stage::Vertex && (name.starts_with("simd_") || name.starts_with("quad_")) {
+    if stage == Stage::Vertex && crosses_lanes(op) {
         let feature = "a subgroup operation in a vertex shader";
         return Err(Error::unsupported(
             feature,
             "Metal has them in kernels and fragment functions",
         ));
     }
-    needs.require(since, format_args!("the function `{name}`"))
+    needs.note(since, format_args!("the function `{name}`"), inst);
+    Ok(())
+}
+
+/// Whether an op of [`MAY_NEED_A_VERSION`] is a SIMD-group or quad-group function.
+fn crosses_lanes(op: Op) -> bool {
+    match op {
+        Op::Dialect(op) => dialect::spelling(op).is_some_and(Spelling::crosses_lanes),
+        _ => true,
+    }
 }
 
 fn check_io(
     io: &Attributes,
     stage: Stage,
     direction: Direction,
+    user: Culprit,
     needs: &mut Needs,
 ) -> Result<(), Error> {
     if io.color.is_some() {
-        needs.require(FRAMEBUFFER_FETCH, "framebuffer fetch")?;
+        needs.note(FRAMEBUFFER_FETCH, "framebuffer fetch", user);
     }
     let Some(builtin) = io.builtin else {
         return Ok(());
     };
-    match builtins::attribute(builtin, stage, direction) {
-        Some(attribute) => needs.require(attribute.since, format_args!("the builtin `{builtin}`")),
-        None => Err(builtins::lacks(builtin, stage)),
-    }
+    let attribute = builtins::attribute(builtin, stage, direction);
+    let attribute = attribute.ok_or_else(|| builtins::lacks(builtin, stage))?;
+    needs.note(
+        attribute.since,
+        format_args!("the builtin `{builtin}`"),
+        user,
+    );
+    Ok(())
 }

@@ -26,8 +26,8 @@ pub(super) fn run(module: &mut Module, needs: &mut Needs) -> Result<(), Error> {
             .next()
             .is_some()
     };
-    if images.into_iter().any(|(var, _)| is_shared(var)) {
-        needs.require(COHERENCE, "a coherent image")?;
+    if let Some(&(var, _)) = images.iter().find(|&&(var, _)| is_shared(var)) {
+        needs.note(COHERENCE, "a coherent image", var);
         add_mode(
             module,
             check_source::entry_point(module)?,

@@ -8,9 +8,9 @@
 //! ```
 
 use orchil_core_ir::{AddressSpace, Builder, Module, Op};
-use orchil_core_transform::Error;
+use orchil_core_transform::{Derived, Error};
 
-use super::pointers::{Derived, addressable, variables_in};
+use super::pointers::{addressable, variables_in};
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     let is_shared = |space| matches!(space, AddressSpace::Storage | AddressSpace::Workgroup);
@@ -18,7 +18,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         if module.pointer(var).is_some_and(|it| !it.access.can_write()) {
             continue;
         }
-        for user in Derived::from(module, var).uses {
+        for user in Derived::of(module, var).uses {
             if let (Op::Store, &[pointer, value]) =
                 (module.op(user.inst), module.operands(user.inst))
                 && module.ty(value).as_scalar().is_some()

@@ -12,7 +12,7 @@ use orchil_core_ir::{
 };
 use orchil_core_transform::{Error, is_constant_table};
 
-use super::pointers::{pointee, variables_in};
+use super::pointers::variables_in;
 use super::retyping::retype;
 use super::stored_types::{Form, StoredId, StoredTypes};
 use crate::dialect::CONSTANT;
@@ -22,14 +22,14 @@ pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
     let mut tables = variables_in(module, |space| space == AddressSpace::Private);
     tables.retain(|&var| is_constant_table(module, var));
     if options.works_around(Workaround::HalfTables) {
-        tables.retain(|&var| !holds_halves(&module.types, pointee(module, var)));
+        tables.retain(|&var| !holds_halves(&module.types, module.content_ty(var)));
     }
     retype(module, &tables, by_columns)?;
     let mut converted = SideTable::new();
     for var in tables {
         module.attributes_mut(var).set_dialect_value(&CONSTANT, 1);
         if let Some(declaration) = module.def(var) {
-            let (initial, ty) = (module.operand(declaration, 0), pointee(module, var));
+            let (initial, ty) = (module.operand(declaration, 0), module.content_ty(var));
             let initial = convert(module, initial, ty, &mut converted);
             module.set_operand(declaration, 0, initial);
         }

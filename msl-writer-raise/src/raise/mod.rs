@@ -12,11 +12,10 @@ mod check_version;
 mod coherent_textures;
 mod component_stores;
 mod constant_tables;
-mod entry_name;
 mod fast_math;
 mod flat_arrays;
+mod framebuffer_fetch;
 mod function_constants;
-mod input_attachments;
 mod interlock;
 mod library_calls;
 mod module_vars;
@@ -41,7 +40,9 @@ mod workarounds;
 use orchil_core_ir::{
     DialectAttribute, DialectValue, FunctionId, Module, Op, Pointer, Stage, Type, Types,
 };
-use orchil_core_transform::{self as shared, ComparisonType, Error, ExitRules, Polyfills, Runner};
+use orchil_core_transform::{
+    self as shared, ComparisonType, EntryNames, Error, ExitRules, Polyfills, Runner,
+};
 use rustc_hash::FxHashSet;
 
 use crate::dialect::RAISED;
@@ -69,6 +70,11 @@ const MISSING: Polyfills = Polyfills::INTEGER_MOD
 /// The core ops whose functions in Metal's library have failed on some driver.
 const UNRELIABLE: Polyfills = Polyfills::MUL_HIGH.union(Polyfills::UNPACK_NORMALIZED_16);
 
+const ENTRY_NAMES: EntryNames<'_> = EntryNames::Identifiers {
+    language: "MSL",
+    is_reserved: &crate::print::is_reserved,
+};
+
 /// Rewrites a module until [`print`](crate::print()) can spell each instruction.
 pub fn raise(
     module: &mut Module,
@@ -78,7 +84,6 @@ pub fn raise(
     runner.validate_input(module)?;
     shared::refuse_buffer_addresses(module, "bind the buffer through a descriptor")?;
     let source_entry = check_source::entry_point(module)?;
-    // It tells the validator that the signature and the buffers may take forms that only Metal has.
     add_mode(module, source_entry, &RAISED);
     let mut needs = Needs::new(options.target);
     let mut report = Report::default();
@@ -103,11 +108,12 @@ pub fn raise(
     // After `dead_code`, so that no function takes a variable that it has stopped using.
     runner.run(module, "module_vars", module_vars::run)?;
     runner.run(module, "entry_name", |m| {
-        entry_name::run(m, entry, options.entry_name.as_deref())
+        shared::name_entry_point(m, entry, options.entry_name.as_deref(), ENTRY_NAMES)
     })?;
     runner.run(module, "check_version", |m| {
         check_version::run(m, entry, &mut needs)
     })?;
+    report.lowest_version = needs.finish(module)?;
 
     let overrides = module
         .insts(module.root())
@@ -119,7 +125,6 @@ pub fn raise(
     report.threadgroup_memory = threadgroup_layout::total_size(module);
     report.entry_name = module[entry].name.clone();
     report.threadgroup_size = threadgroup_size(module, entry);
-    report.lowest_version = needs.lowest;
     report.warnings = Warning::about(&report);
     Ok(report)
 }
@@ -149,8 +154,11 @@ fn raise_interface(
         "hoist_constant_tables",
         shared::hoist_constant_tables,
     )?;
-    // It asks for a builtin, so it comes before the inputs are laid out.
+    // They may add a builtin input, so they come before the inputs are laid out.
     runner.run(module, "initialize_workgroup", shared::initialize_workgroup)?;
+    if !options.framebuffer_fetch {
+        runner.run(module, "input_attachments", shared::input_attachments)?;
+    }
     runner.run(module, "shader_io", |m| shader_io::run(m, &options.io))?;
 
     runner.run(module, "pass_by_value", shared::pass_by_value)?;
@@ -163,9 +171,12 @@ fn raise_interface(
     runner.run(module, "unbounded_arrays", |m| {
         unbounded_arrays::run(m, options.unbounded_array_length)
     })?;
-    runner.run(module, "input_attachments", |m| {
-        input_attachments::run(m, options.framebuffer_fetch)
-    })?;
+    if options.framebuffer_fetch {
+        let entry = check_source::entry_point(module)?;
+        runner.run(module, "framebuffer_fetch", |m| {
+            framebuffer_fetch::run(m, entry)
+        })?;
+    }
     runner.run(module, "texture_access", texture_access::run)?;
     runner.run(module, "interlock", interlock::run)
 }

@@ -1,8 +1,6 @@
 //! Building and following pointers, the dialect's included.
 
-use orchil_core_ir::{
-    AddressSpace, Builder, Image, Module, Op, Pointer, Type, TypeId, Types, Use, ValueId,
-};
+use orchil_core_ir::{AddressSpace, Builder, Image, Module, Op, Pointer, Type, TypeId, ValueId};
 use smallvec::SmallVec;
 
 use crate::dialect::{LANE, REINTERPRET, SCALAR_AT};
@@ -15,13 +13,6 @@ pub(super) fn pointer_like(module: &mut Module, pointer: ValueId, pointee: TypeI
     }
 }
 
-/// The type that a value points at, or else its own.
-pub(super) fn pointee(module: &Module, value: ValueId) -> TypeId {
-    module
-        .pointer(value)
-        .map_or(module.ty(value), |it| it.pointee)
-}
-
 /// The module's variables whose address space passes the test, to keep while editing.
 pub(super) fn variables_in(module: &Module, test: impl Fn(AddressSpace) -> bool) -> Vec<ValueId> {
     let passes = |&var: &ValueId| module.pointer(var).is_some_and(|it| test(it.space));
@@ -31,7 +22,7 @@ pub(super) fn variables_in(module: &Module, test: impl Fn(AddressSpace) -> bool)
 /// The image that a variable holds one or an array of.
 pub(super) fn image_behind(module: &Module, var: ValueId) -> Option<Image> {
     let types = &module.types;
-    types.as_image(types.innermost(pointee(module, var)))
+    types.as_image(types.innermost(module.content_ty(var)))
 }
 
 /// The module's variables whose images pass the test, to keep while editing.
@@ -100,7 +91,7 @@ pub(super) fn as_component(module: &Module, pointer: ValueId) -> Option<Componen
                 let member = module.constant_u32(index).filter(|_| is_struct);
                 module.types.element(ty, member.unwrap_or(0)).unwrap_or(ty)
             };
-            path.iter().fold(pointee(module, *base), descend).width() > 1
+            path.iter().fold(module.content_ty(*base), descend).width() > 1
         }
         (op, _) => op == Op::Dialect(&LANE),
     };
@@ -115,52 +106,4 @@ pub(super) fn addressable(b: &mut Builder<'_>, pointer: ValueId) -> ValueId {
     };
     let vector = found.vector(b);
     component(b, vector, found.index)
-}
-
-/// All that comes of one variable.
-#[derive(Debug, Default)]
-pub(super) struct Derived {
-    /// The variable, pointers into it, and the handles that are loaded from it.
-    pub(super) values: Vec<ValueId>,
-    /// The uses of those values that make no further one.
-    pub(super) uses: Vec<Use>,
-}
-
-impl Derived {
-    pub(super) fn from(module: &Module, var: ValueId) -> Self {
-        let mut derived = Self::default();
-        let mut pending = vec![var];
-        while let Some(value) = pending.pop() {
-            derived.values.push(value);
-            for user in module.uses(value) {
-                let result = module.result(user.inst).filter(|&result| {
-                    let is_place = matches!(
-                        module.types[module.ty(result)],
-                        Type::Pointer(_) | Type::Image(_)
-                    );
-                    is_place && module.op(user.inst) != Op::TexelPointer
-                });
-                match result {
-                    Some(result) => pending.push(result),
-                    None => derived.uses.push(user),
-                }
-            }
-        }
-        derived
-    }
-
-    /// Changes the image type of the variable, and of all that comes of it.
-    pub(super) fn retype_images(&self, module: &mut Module, image: Image) {
-        fn replace(types: &mut Types, ty: TypeId, image: Image) -> TypeId {
-            match types[ty] {
-                Type::Image(_) => types.intern(Type::Image(image)),
-                _ => types.map_parts(ty, |types, part| replace(types, part, image)),
-            }
-        }
-        for &value in &self.values {
-            let old = module.ty(value);
-            let ty = replace(&mut module.types, old, image);
-            module.set_ty(value, ty);
-        }
-    }
 }

@@ -4,7 +4,7 @@ use orchil_core_ir::{Array, Module, SideTable, Struct, Type, TypeId, Types, Valu
 use orchil_core_transform::{Error, split_accesses_of};
 
 use super::buffer_layouts::redirect;
-use super::pointers::{pointee, pointer_like};
+use super::pointers::pointer_like;
 use super::stored_types::{Form, StoredId, StoredMember, StoredTypes};
 
 /// Chooses the form of a type that is neither an array nor a struct.
@@ -18,7 +18,7 @@ pub(super) fn retype(module: &mut Module, vars: &[ValueId], rule: Rule) -> Resul
         known: SideTable::new(),
     };
     for &var in vars {
-        let old = pointee(module, var);
+        let old = module.content_ty(var);
         let stored = forms.of(&mut module.types, old);
         if !forms.changes(old) {
             continue;

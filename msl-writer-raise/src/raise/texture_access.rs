@@ -8,13 +8,13 @@
 //! ```
 
 use orchil_core_ir::{Image, ImageUsage, Module, Op};
-use orchil_core_transform::Error;
+use orchil_core_transform::{Derived, Error};
 
-use super::pointers::{Derived, image_variables};
+use super::pointers::image_variables;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     for (var, image) in image_variables(module, |it| it.usage != ImageUsage::Sampled) {
-        let derived = Derived::from(module, var);
+        let derived = Derived::of(module, var);
         let (mut reads, mut writes) = (false, false);
         for user in &derived.uses {
             let op = module.op(user.inst);

@@ -2,7 +2,6 @@
 
 use orchil_core_ir::{AddressSpace, Module, Scalar, SideTable, Type, TypeId, Types, Vector};
 
-use super::pointers::pointee;
 use super::stored_types::natural_size;
 use crate::dialect::PACKED;
 
@@ -21,7 +20,7 @@ pub(super) fn total_size(module: &Module) -> u64 {
         return 0;
     }
     let shapes = shapes(&module.types);
-    in_sequence(vars.map(|var| shapes[pointee(module, var)])).size
+    in_sequence(vars.map(|var| shapes[module.content_ty(var)])).size
 }
 
 /// The shape of each type.

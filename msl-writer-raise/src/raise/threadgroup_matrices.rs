@@ -9,9 +9,11 @@ use orchil_core_ir::{AddressSpace, Module, Scalar, TypeId};
 use orchil_core_transform::Error;
 
 use super::needs::Needs;
-use super::pointers::{pointee, pointer_like, variables_in, view_at_each_use};
+use super::pointers::{pointer_like, variables_in, view_at_each_use};
 use super::threadgroup_layout::shapes;
 use crate::target::{Since, Version};
+
+const CONSTRUCTORS: Since = Since::both(Version::V3_0);
 
 pub(super) fn run(module: &mut Module, needs: &mut Needs) -> Result<(), Error> {
     let mut vars = variables_in(module, |space| space == AddressSpace::Workgroup);
@@ -19,12 +21,13 @@ pub(super) fn run(module: &mut Module, needs: &mut Needs) -> Result<(), Error> {
         return Ok(());
     }
     let shapes = shapes(&module.types);
-    vars.retain(|&var| shapes[pointee(module, var)].has_matrix);
-    if !vars.is_empty() && needs.target.version >= Version::V3_0 {
-        return needs.require(Since::both(Version::V3_0), "a matrix in threadgroup memory");
+    vars.retain(|&var| shapes[module.content_ty(var)].has_matrix);
+    if let Some(&var) = vars.first().filter(|_| needs.has(CONSTRUCTORS)) {
+        needs.note(CONSTRUCTORS, "a matrix in threadgroup memory", var);
+        return Ok(());
     }
     for var in vars {
-        let (ty, shape) = (module.ty(var), shapes[pointee(module, var)]);
+        let (ty, shape) = (module.ty(var), shapes[module.content_ty(var)]);
         let unit = shape.align.min(16);
         let word = TypeId::vector(Scalar::U32, (unit / 4) as u8);
         let words = module.types.array(word, (shape.size / unit) as u32);

@@ -5,14 +5,14 @@
 //! ```
 
 use orchil_core_ir::{Array, Extent, Module, Op, Type, TypeId};
-use orchil_core_transform::Error;
 use orchil_core_transform::bindings::resource_name;
+use orchil_core_transform::{Derived, Error};
 
-use super::pointers::{Derived, pointee, pointer_like};
+use super::pointers::pointer_like;
 
 pub(super) fn run(module: &mut Module, length: Option<u32>) -> Result<(), Error> {
     let unbounded = |var| {
-        let array = module.types.as_array(pointee(module, var))?;
+        let array = module.types.as_array(module.content_ty(var))?;
         (array.length == Extent::Open).then_some((var, array))
     };
     let arrays: Vec<_> = module.module_vars().filter_map(unbounded).collect();
@@ -29,7 +29,7 @@ pub(super) fn run(module: &mut Module, length: Option<u32>) -> Result<(), Error>
             )
             .at(module, var));
         };
-        let (derived, open) = (Derived::from(module, var), module.ty(var));
+        let (derived, open) = (Derived::of(module, var), module.ty(var));
         for user in derived.uses {
             if module.op(user.inst) == Op::ArrayLength
                 && module.ty(module.operand(user.inst, 0)) == open

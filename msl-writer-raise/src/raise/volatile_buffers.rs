@@ -14,11 +14,11 @@ use orchil_core_ir::{
     AddressSpace, AttributeFlags, Attributes, Builder, DialectOp, InstFlags, InstId, Module, Op,
     TypeId, ValueId,
 };
-use orchil_core_transform::Error;
+use orchil_core_transform::{Derived, Error};
 use smallvec::SmallVec;
 
 use super::needs::Needs;
-use super::pointers::{Derived, addressable, component, variables_in};
+use super::pointers::{addressable, component, variables_in};
 use crate::dialect::{COHERENCE, COHERENT, LOAD_PACKED, STORE_PACKED, VOLATILE};
 
 /// The op that gives a pointer its qualifiers.
@@ -47,7 +47,7 @@ pub(super) fn run(module: &mut Module, needs: &Needs) -> Result<(), Error> {
 /// The instructions that use a resource which others may change, or must see changed.
 pub(super) fn shared_accesses(module: &Module, var: ValueId) -> impl Iterator<Item = InstId> {
     let is_whole = is_shared(module.attributes(var));
-    let users = Derived::from(module, var).uses.into_iter();
+    let users = Derived::of(module, var).uses.into_iter();
     let is_chosen = move |&inst: &InstId| is_whole || module.flags(inst).intersects(SHARED);
     users.map(|user| user.inst).filter(is_chosen)
 }

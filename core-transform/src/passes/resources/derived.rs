@@ -17,7 +17,7 @@ pub struct Derived {
 
 impl Derived {
     /// Follows a variable through accesses, copies, loads of handles, and the ops of a dialect
-    /// that give a pointer.
+    /// that make a pointer from any of their operands.
     pub fn of(module: &Module, var: ValueId) -> Self {
         let mut derived = Self::default();
         let mut pending = vec![var];
@@ -55,10 +55,10 @@ impl Derived {
 
 /// The pointer or handle that a use makes of its operand.
 fn passed_on(module: &Module, user: Use) -> Option<ValueId> {
-    let result = module.result(user.inst).filter(|_| user.index == 0)?;
+    let result = module.result(user.inst)?;
     let ty = module.types[module.types.innermost(module.ty(result))];
     let passes_on = match module.op(user.inst) {
-        Op::Access | Op::Let | Op::Load => matches!(
+        Op::Access | Op::Let | Op::Load if user.index == 0 => matches!(
             ty,
             Type::Pointer(_)
                 | Type::Image(_)

@@ -19,7 +19,7 @@ use smallvec::SmallVec;
 use crate::dialect::{CLIP_VARYING, INTERPOLANT, LINEAR_INTERPOLANT};
 
 const VERTEX_ATTRIBUTES: u32 = 31;
-const COLOR_ATTACHMENTS: u32 = 8;
+pub(in crate::raise) const COLOR_ATTACHMENTS: u32 = 8;
 
 /// Identifies a member, and orders it among the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -27,6 +27,7 @@ use orchil_core_transform::{Error, part_of};
 use smallvec::SmallVec;
 
 pub(super) use builtin_inputs::{entry_input, share_entry_inputs};
+pub(super) use fields::COLOR_ATTACHMENTS;
 use fields::{Fields, Piece};
 
 use super::casts::{cast, with_scalar};

@@ -192,17 +192,14 @@ impl Call {
                 self.image.depth,
             ));
         }
+        let ops = [&msl::SAMPLE_COMPARE, &msl::SPARSE_SAMPLE_COMPARE];
+        let result = self.finish(b, source, ops, true);
         let leaves_base = source.lod.is_some_and(|lod| !b.module.is_zero(lod));
         if leaves_base || source.bias.is_some() || source.gradients.is_some() {
             let feature = "a depth comparison with a level, bias or gradients";
-            needs.require(COMPARISON_AT_ANY_LEVEL, feature)?;
+            needs.note(COMPARISON_AT_ANY_LEVEL, feature, result);
         }
-        Ok(self.finish(
-            b,
-            source,
-            [&msl::SAMPLE_COMPARE, &msl::SPARSE_SAMPLE_COMPARE],
-            true,
-        ))
+        Ok(result)
     }
 
     fn choose_level(&mut self, b: &mut Builder<'_>, source: &ImageArguments) {
