@@ -63,6 +63,10 @@ named_enum! {
         BufferSizes = "buffer_sizes",
         /// An array of the buffers that addresses lead into, indexed by an address's high word.
         AddressTable = "address_table",
+        /// For each dynamic buffer, the offset in bytes that is added to its address.
+        DynamicOffsets = "dynamic_offsets",
+        /// The first view that a draw renders, and the number of views.
+        ViewRange = "view_range",
     }
 }
 

@@ -21,8 +21,11 @@ pub(crate) fn attribute(
     stage: Stage,
     direction: Direction,
 ) -> Option<&'static BuiltinAttribute> {
+    // Object and mesh functions take all that kernels do.
+    let is_like_kernel = matches!(stage, Stage::Task | Stage::Mesh);
+    let is_of_stage = |own| own == stage || (own == Stage::Compute && is_like_kernel);
     let mut rows = ATTRIBUTES.iter();
-    rows.find(|row| row.builtin == builtin && row.stage == stage && row.direction == direction)
+    rows.find(|row| row.builtin == builtin && is_of_stage(row.stage) && row.direction == direction)
 }
 
 /// Refuses a builtin that has no attribute.
@@ -83,6 +86,21 @@ const ATTRIBUTES: &[BuiltinAttribute] = attributes! {
         FragDepth = "depth", ALWAYS;
         SampleMask = "sample_mask", ALWAYS;
         FragStencilRef = "stencil", ALWAYS;
+    }
+    Task Input {
+        ViewIndex = "amplification_id", AMPLIFICATION;
+    }
+    Mesh Input {
+        ViewIndex = "amplification_id", AMPLIFICATION;
+    }
+    Mesh Output {
+        Position = "position", ALWAYS;
+        PointSize = "point_size", ALWAYS;
+        ClipDistance = "clip_distance", ALWAYS;
+        PrimitiveId = "primitive_id", ALWAYS;
+        CullPrimitive = "primitive_culled", ALWAYS;
+        Layer = "render_target_array_index", ALWAYS;
+        ViewportIndex = "viewport_array_index", ALWAYS;
     }
     Compute Input {
         GlobalInvocationId = "thread_position_in_grid", ALWAYS;

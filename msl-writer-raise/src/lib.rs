@@ -2,7 +2,7 @@
 //!
 //! [`raise()`] rewrites a module until each instruction has a direct spelling in MSL, and
 //! [`print()`] spells it. [`write()`] does both. The module must have one entry point: a vertex,
-//! fragment or compute shader.
+//! fragment, compute, task or mesh shader.
 //!
 //! ```
 //! use orchil_core_transform::Runner;
@@ -20,6 +20,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod argument_buffer;
 mod builtins;
 mod dialect;
 mod options;
@@ -34,6 +35,9 @@ pub use orchil_core_transform::Error;
 use orchil_core_transform::Runner;
 use orchil_core_transform::text::Names;
 
+pub use argument_buffer::{
+    Argument, ArgumentBuffer, ArgumentBufferOptions, ArgumentSet, ArgumentTier,
+};
 pub use dialect::DIALECT;
 pub use options::{Options, Report};
 pub use print::print;

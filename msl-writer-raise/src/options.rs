@@ -4,7 +4,7 @@ use orchil_core_ir::Name;
 use orchil_core_transform::bindings::{self, Placement};
 use orchil_core_transform::shader_io;
 
-use crate::{Target, Version, Warning, Workaround};
+use crate::{ArgumentBuffer, ArgumentBufferOptions, Target, Version, Warning, Workaround};
 
 /// How a module becomes MSL.
 #[derive(Clone, Debug, Default)]
@@ -20,12 +20,15 @@ pub struct Options {
     pub io: shader_io::Options,
     /// Reads input attachment N from colour attachment N, and not from a texture.
     pub framebuffer_fetch: bool,
-    /// How many slots an array of resources without a length takes. Without this it is an error.
+    /// How many slots an array of resources without a length takes. Without this, its set
+    /// becomes an argument buffer.
     pub unbounded_array_length: Option<u32>,
     /// The driver faults to work around, besides those that always are.
     pub workarounds: Vec<Workaround>,
     /// Which local variables start as zero if they may be read unset.
     pub zeroing: orchil_core_transform::Zeroing,
+    /// Which descriptor sets are argument buffers.
+    pub argument_buffers: ArgumentBufferOptions,
 }
 
 impl Options {
@@ -42,14 +45,18 @@ pub struct Report {
     pub entry_name: Name,
     /// Each resource that the shader uses, with its slot.
     pub resources: Vec<Placement>,
+    /// The argument buffers, in the order of their sets.
+    pub argument_buffers: Vec<ArgumentBuffer>,
     /// The ids of the specialization constants that are function constants of the same index.
     /// The others are unused, or size an array or the workgroup and so have been fixed.
     pub function_constants: Vec<u32>,
-    /// The `threadsPerThreadgroup` with which a kernel must be dispatched.
+    /// The `threadsPerThreadgroup` with which a kernel, object or mesh function must be dispatched.
     pub threadgroup_size: Option<[u32; 3]>,
-    /// The bytes of threadgroup memory that a kernel declares.
+    /// The bytes of threadgroup memory that it declares.
     pub threadgroup_memory: u64,
-    /// Why Metal may refuse to make a pipeline of the output.
+    /// The bytes of the payload of an object or mesh function.
+    pub payload_memory: u64,
+    /// What the host may not expect.
     pub warnings: Vec<Warning>,
     /// The lowest version that the output compiles with.
     pub lowest_version: Version,

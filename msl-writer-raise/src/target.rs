@@ -96,7 +96,7 @@ impl FromStr for Platform {
     }
 }
 
-/// The text names no [`Version`], [`Platform`] or [`Workaround`](crate::Workaround).
+/// The text names no [`Version`], [`Platform`] or other choice of the [options](crate::Options).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("expected one of {choices}")]
 pub struct UnknownName {

@@ -79,7 +79,7 @@ pub use orchil_core_transform::bindings::{
     BindingError, ClassSpace as BindingSpace, Kind as BindingKind, Mapping as BindingMapping,
     Options as BindingOptions, Scheme as BindingScheme, Shift as BindingShift, SlotClass,
 };
-pub use orchil_core_transform::shader_io::{DepthRange, Options as IoOptions};
+pub use orchil_core_transform::shader_io::{AttachmentLayer, DepthRange, Options as IoOptions};
 pub use orchil_core_transform::specialize::{
     Literal as ConstantLiteral, Selector as ConstantSelector, Setting as ConstantValue,
 };
@@ -91,7 +91,9 @@ pub use orchil_hlsl_writer_raise::{
     BufferAddresses, Error as HlslError, ShaderModel, StageOptions as HlslStageOptions,
 };
 pub use orchil_msl_writer_raise::{
-    Platform as MslPlatform, Version as MslVersion, Workaround as MslWorkaround,
+    ArgumentBufferOptions as MslArgumentBuffers, ArgumentSet as MslArgumentSet,
+    ArgumentTier as MslArgumentTier, Platform as MslPlatform, Version as MslVersion,
+    Workaround as MslWorkaround,
 };
 pub use orchil_spirv_reader_lower::{
     Error as ReadError, ErrorKind as ReadErrorKind, Foreign as ForeignInput, Limit as ReadLimit,

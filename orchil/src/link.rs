@@ -68,7 +68,8 @@ pub(crate) fn complete(
         let mut needed = Vec::new();
         for position in positions.clone().skip(usize::from(!wants_layout)) {
             let (_, placements) = pipeline.try_backend(position)?;
-            needed.extend(placements.iter().map(Declaration::holding));
+            let at_slots = placements.iter().filter(|one| one.container.is_none());
+            needed.extend(at_slots.map(Declaration::holding));
         }
         pipeline.needed = needed;
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use orchil_core_backend::Request;
 use orchil_core_ir::{Binding, Module, Op, ValueId};
 use orchil_core_transform::bindings::{Declaration, Origin, Reservation};
+use orchil_core_transform::shader_io::{AttachmentLayer, layered_multiview};
 use orchil_core_transform::specialize::{self, Scope};
 use orchil_core_transform::{Runner, StorageAccess, Zeroing, single_entry_point, storage_access};
 
@@ -87,6 +88,9 @@ pub(crate) fn request(options: &Options) -> Request {
     if options.skip_large_zeroing {
         request.zeroing = Zeroing::Small;
     }
+    if options.layered_multiview && options.io.attachment_layer != Some(AttachmentLayer::None) {
+        request.io.attachment_layer = Some(AttachmentLayer::Layer);
+    }
     request
 }
 
@@ -106,6 +110,9 @@ pub(crate) fn prepare(
     }
     let entry = lower(shader, entry, &options.constants, backend.scope(), runner)?;
     declare_storage(&mut shader.module, options, runner)?;
+    if options.layered_multiview {
+        runner.run(&mut shader.module, "layered_multiview", layered_multiview)?;
+    }
     let mut declared = backend.declarations(&shader.module);
     if options.declared_slots {
         (declared.iter_mut()).for_each(|one| one.reservation = Reservation::Held);

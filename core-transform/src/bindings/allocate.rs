@@ -74,7 +74,7 @@ pub(super) fn allocate(
 ) -> Result<(), BindingError> {
     let scheme = options.scheme.unwrap_or(target.scheme);
     let mut allocator = Allocator {
-        claims: claim::all(resources, &options.declared, target, scheme),
+        claims: claim::all(resources, options, target, scheme),
         options,
         target,
         scheme,
@@ -134,6 +134,7 @@ impl Allocator<'_> {
                 Origin::PushConstants => options.push_constants,
                 Origin::ShaderRecord => options.shader_record,
                 Origin::Supplied(buffer) => options.place_of(buffer),
+                Origin::Container(_) => Some(claim.place),
             };
             let (rule, place) = match (chosen, self.scheme, claim.origin) {
                 (Some(place), ..) => (Rule::Chosen, place),

@@ -6,7 +6,9 @@ use std::ops::Range;
 use orchil_core_ir::{Binding, Name};
 
 use super::placement::describe;
-use super::{Declaration, Kind, Origin, Placement, Reservation, Scheme, SlotClass, Target};
+use super::{
+    Declaration, Kind, Options, Origin, Placement, Reservation, Scheme, SlotClass, Target,
+};
 
 /// A run of slots that is wanted.
 pub(super) struct Claim {
@@ -37,11 +39,11 @@ impl fmt::Display for Claim {
     }
 }
 
-/// The claims of resources and of declarations. Both lists, and the result, are sorted by origin
-/// and class.
+/// The claims of resources, declarations and containers. The resources, the declarations and the
+/// result are sorted by origin and class.
 pub(super) fn all(
     resources: &[Placement],
-    declared: &[Declaration],
+    options: &Options,
     target: &Target,
     scheme: Scheme,
 ) -> Vec<Claim> {
@@ -55,7 +57,7 @@ pub(super) fn all(
     };
     let used = claims.len();
     let key = |one: &Declaration| (one.origin, one.class, one.alias);
-    for same in declared.chunk_by(|one, next| key(one) == key(next)) {
+    for same in (options.declared).chunk_by(|one, next| key(one) == key(next)) {
         let reserved = of_declarations(same, target, least);
         match claims[..used].binary_search_by_key(&key(&same[0]), Claim::key) {
             Ok(found) => {
@@ -68,6 +70,7 @@ pub(super) fn all(
             Err(_) => claims.extend(reserved),
         }
     }
+    claims.extend((options.containers.iter()).map(|(&set, &slot)| of_container(set, slot)));
     if claims.len() > used {
         claims.sort_by_key(Claim::key);
     }
@@ -129,6 +132,21 @@ fn of_declarations(same: &[Declaration], target: &Target, least: Reservation) ->
         place: Binding::default(),
         displaced_by: None,
     })
+}
+
+fn of_container(set: u32, slot: u32) -> Claim {
+    Claim {
+        resources: 0..0,
+        name: format!("set{set}").into(),
+        origin: Origin::Container(set),
+        kind: Kind::AddedBuffer,
+        class: SlotClass::Buffer,
+        alias: 0,
+        slots: Some(1),
+        is_avoided: false,
+        place: Binding::new(0, slot),
+        displaced_by: None,
+    }
 }
 
 /// The larger of two counts, of which `None` is unbounded.

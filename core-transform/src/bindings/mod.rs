@@ -88,25 +88,13 @@ pub fn run(
     target: &Target,
     classify: impl Fn(&Module, ValueId) -> Option<SlotClass>,
 ) -> Result<Vec<Placement>, Error> {
+    let scheme = options.scheme.unwrap_or(target.scheme);
     let describe = |variable| {
-        let origin = origin(module, variable)?;
-        let pointer = module.pointer(variable)?;
-        Some(Placement {
-            variable,
-            name: resource_name(module, variable),
-            pointer,
-            origin,
-            class: classify(module, variable)?,
-            place: Binding::default(),
-            slots: match target.arrays_take_slots {
-                true => descriptor_count(&module.types, pointer.pointee),
-                false => Some(1),
-            },
-            displaced_by: None,
-            kind: Kind::of(&module.types, origin, pointer),
-            alias: 0,
-            scheme: options.scheme.unwrap_or(target.scheme),
-        })
+        let mut resource = unplaced(module, variable, classify(module, variable)?, scheme)?;
+        if !target.arrays_take_slots {
+            resource.slots = Some(1);
+        }
+        Some(resource)
     };
     let mut resources: Vec<_> = module.module_vars().filter_map(describe).collect();
     resources.sort_by_key(|resource| (resource.origin, resource.class));
@@ -115,6 +103,46 @@ pub fn run(
         module.attributes_mut(resource.variable).binding = Some(resource.place);
     }
     Ok(resources)
+}
+
+/// Places a resource at an index in the [container](Options::containers) of its set, if that has one.
+/// [`run`] must give the variable no class.
+pub fn place_in_container(
+    module: &mut Module,
+    options: &Options,
+    variable: ValueId,
+    class: SlotClass,
+    index: u32,
+) -> Option<Placement> {
+    let mut resource = unplaced(module, variable, class, Scheme::Pack)?;
+    let set = module.attributes(variable).binding?.set;
+    resource.container = Some(*options.containers.get(&set)?);
+    resource.place = Binding::new(set, index);
+    module.attributes_mut(variable).binding = Some(resource.place);
+    Some(resource)
+}
+
+fn unplaced(
+    module: &Module,
+    variable: ValueId,
+    class: SlotClass,
+    scheme: Scheme,
+) -> Option<Placement> {
+    let (origin, pointer) = (origin(module, variable)?, module.pointer(variable)?);
+    Some(Placement {
+        variable,
+        name: resource_name(module, variable),
+        pointer,
+        origin,
+        class,
+        place: Binding::default(),
+        slots: descriptor_count(&module.types, pointer.pointee),
+        displaced_by: None,
+        kind: Kind::of(&module.types, origin, pointer),
+        alias: 0,
+        scheme,
+        container: None,
+    })
 }
 
 /// What the host binds to a variable, if anything.

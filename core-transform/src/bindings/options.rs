@@ -1,5 +1,6 @@
 //! What the user can ask of resource placement.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
@@ -153,6 +154,13 @@ pub struct Options {
     pub buffer_sizes: Option<Binding>,
     /// The place of the array of buffers that addresses lead into.
     pub address_table: Option<Binding>,
+    /// The place of the buffer that holds the offsets of dynamic buffers.
+    pub dynamic_offsets: Option<Binding>,
+    /// The place of the buffer that holds the first view and the number of views.
+    pub view_range: Option<Binding>,
+    /// The sets whose resources lie in a container, such as an argument buffer, each with the buffer
+    /// slot that the container takes. A writer fills this in.
+    pub containers: BTreeMap<u32, u32>,
 }
 
 impl Options {
@@ -162,6 +170,8 @@ impl Options {
             Supplied::DrawParameters => self.draw_parameters,
             Supplied::BufferSizes => self.buffer_sizes,
             Supplied::AddressTable => self.address_table,
+            Supplied::DynamicOffsets => self.dynamic_offsets,
+            Supplied::ViewRange => self.view_range,
             _ => None,
         }
     }

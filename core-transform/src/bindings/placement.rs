@@ -18,6 +18,8 @@ pub enum Origin {
     ShaderRecord,
     /// A buffer that a pass has added.
     Supplied(Supplied),
+    /// A buffer that holds the resources of this set.
+    Container(u32),
 }
 
 impl fmt::Display for Origin {
@@ -26,6 +28,7 @@ impl fmt::Display for Origin {
             Self::Bound(binding) => binding.fmt(f),
             Self::PushConstants => f.write_str("push constants"),
             Self::ShaderRecord => f.write_str("shader record"),
+            Self::Container(set) => write!(f, "the container of set {set}"),
             Self::Supplied(buffer) => write!(f, "added buffer {buffer}"),
         }
     }
@@ -57,6 +60,9 @@ pub struct Placement {
     pub alias: u32,
     /// The scheme that was in force, whether or not a mapping placed this resource.
     pub scheme: Scheme,
+    /// The buffer slot of the container that holds it, if one does. Its place is then its set, and
+    /// its index in that container.
+    pub container: Option<u32>,
 }
 
 impl fmt::Display for Placement {

@@ -22,7 +22,7 @@ pub fn builtin_input(
 }
 
 /// The members that lead to a builtin.
-fn path_to(builtin: Builtin, attributes: &Attributes) -> Option<Vec<u32>> {
+pub(crate) fn path_to(builtin: Builtin, attributes: &Attributes) -> Option<Vec<u32>> {
     if attributes.builtin == Some(builtin) {
         return Some(Vec::new());
     }

@@ -57,7 +57,9 @@ impl<'d> Driver<'d> {
         let mut parameters = self.state.finalize_inputs(b)?;
         if let Some(payload) = signature.payload.filter(|_| self.rewrites(Stage::Mesh)) {
             let ty = super::task::payload_struct(b.module, payload);
-            parameters.push(self.state.payload_parameter(ty)?);
+            if !self.state.keeps_payload() {
+                parameters.push(self.state.payload_parameter(ty)?);
+            }
         }
         let returned = self.state.finalize_outputs(b)?;
         let has_io = self.inputs.count + self.outputs.count + parameters.len() > 0
@@ -119,7 +121,7 @@ impl<'d> Driver<'d> {
 
         let mut result = None;
         if self.rewrites(Stage::Mesh) {
-            if let Some(payload) = signature.payload {
+            if let Some(payload) = signature.payload.filter(|_| !self.state.keeps_payload()) {
                 self.receive_payload(b.module, payload)?;
             }
             let own_index = self.index_of_own_index(signature);

@@ -20,7 +20,7 @@ use smallvec::SmallVec;
 use super::declare::DeclaredVariable;
 use super::driver::Driver;
 use super::pointers::{Reach, Reaches};
-use super::{Io, move_to_space, part_of, wrapper};
+use super::{Io, MeshElement, move_to_space, part_of, wrapper};
 use crate::Error;
 
 /// The local invocation index, which divides the copying of outputs among the invocations.
@@ -45,6 +45,14 @@ impl Io {
                         | Builtin::PrimitiveShadingRate
                 )
             )
+    }
+
+    /// The kind of element that a mesh output belongs to.
+    pub fn mesh_element(&self) -> MeshElement {
+        match self.is_per_primitive() {
+            true => MeshElement::Primitive,
+            false => MeshElement::Vertex,
+        }
     }
 
     /// Whether it lists the vertices of each primitive of a mesh.
@@ -108,6 +116,7 @@ impl Driver<'_> {
             module.op(reach.inst) == Op::Store && is_behind[reach.inst] && is_whole
         };
         !is_in_loop
+            && !self.state.takes_whole_elements()
             && module.function_of(sizing) == Some(self.inner)
             && outputs
                 .iter()
@@ -186,8 +195,8 @@ impl Driver<'_> {
         let [vertices, primitives] = counts.map(|count| b.load(count));
         self.state.set_mesh_size(b, vertices, primitives)?;
         let first = self.state.get_input(b, own_index)?;
-        self.copy_elements(b, outputs, false, first, vertices)?;
-        self.copy_elements(b, outputs, true, first, primitives)
+        self.copy_elements(b, outputs, MeshElement::Vertex, first, vertices)?;
+        self.copy_elements(b, outputs, MeshElement::Primitive, first, primitives)
     }
 
     /// Copies this invocation's share of the vertices, or of the primitives.
@@ -195,7 +204,7 @@ impl Driver<'_> {
         &mut self,
         b: &mut Builder<'_>,
         outputs: &[DeclaredVariable],
-        of_primitives: bool,
+        kind: MeshElement,
         first: ValueId,
         count: ValueId,
     ) -> Result<(), Error> {
@@ -217,9 +226,7 @@ impl Driver<'_> {
         });
         for output in outputs {
             let members = output.declared.known();
-            for (leaf, index) in
-                members.filter(|(leaf, _)| leaf.io.is_per_primitive() == of_primitives)
-            {
+            for (leaf, index) in members.filter(|(leaf, _)| leaf.io.mesh_element() == kind) {
                 let of_element = b.access(output.pointer, [element]);
                 let pointer = part_of(b, of_element, &leaf.path);
                 let value = b.load(pointer);
@@ -227,6 +234,7 @@ impl Driver<'_> {
                 self.state.set_output_element(b, index, element, value)?;
             }
         }
+        self.state.finish_element(b, kind, element);
         b.effect(Op::Continue(each.inst), &[]);
         Ok(())
     }

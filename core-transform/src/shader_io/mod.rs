@@ -31,6 +31,7 @@ mod interface;
 mod location_layout;
 mod mesh;
 mod mesh_position;
+mod multiview;
 mod options;
 mod parameters;
 mod pointers;
@@ -44,14 +45,17 @@ mod wrapper;
 use orchil_core_ir::{Functions, Module};
 
 pub use builtin_input::builtin_input;
+pub(crate) use builtin_input::path_to;
 pub use flatten::{Direction, Flattened};
 pub use interface::{BuiltinUse, StageInterface, Varying};
 pub use location_layout::{LocationLayout, LocationType};
-pub use options::{DepthRange, Options};
+pub use multiview::layered_multiview;
+pub use options::{AttachmentLayer, DepthRange, Options};
 pub use parameters::pass_down;
 pub use pointers::{is_written, move_to_space, read_as_value};
 pub use state::{
-    EntryInfo, InterpolationPoint, Io, IoPart, Parameter, Returned, ShaderIoBackendState,
+    EntryInfo, InterpolationPoint, Io, IoPart, MeshElement, Parameter, Returned,
+    ShaderIoBackendState,
 };
 pub use supplied::read_supplied;
 pub use unread::{shades_samples, take_unread_inputs};

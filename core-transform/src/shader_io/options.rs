@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use orchil_core_ir::named_enum;
+
 use super::StageInterface;
 
 /// The depths that a fragment shader may write.
@@ -11,6 +13,19 @@ pub struct DepthRange {
     pub min: f32,
     /// The greatest.
     pub max: f32,
+}
+
+named_enum! {
+    /// The layer that an input attachment is read from, where it becomes a texture.
+    #[non_exhaustive]
+    pub enum AttachmentLayer {
+        /// The texture has no layers.
+        None = "none",
+        /// That of the current view, as under multiview.
+        View = "view",
+        /// The one that is being rendered to.
+        Layer = "layer",
+    }
 }
 
 /// What the driver adds to, changes in or drops from an entry point's inputs and outputs.
@@ -34,6 +49,9 @@ pub struct Options {
     pub remap_depth: bool,
     /// The last stage before the rasteriser maps clip-space depth from [0, w] to [-w, w].
     pub expand_depth: bool,
+    /// The layer that input attachments are read from. By default it is that of the view if this
+    /// stage or a linked one reads the view index.
+    pub attachment_layer: Option<AttachmentLayer>,
     /// Other stages of the pipeline. The entry point must fit its nearest neighbours among them.
     pub linked: Vec<StageInterface>,
 }
@@ -49,6 +67,7 @@ impl Default for Options {
             flip_y: false,
             remap_depth: false,
             expand_depth: false,
+            attachment_layer: None,
             linked: Vec::new(),
         }
     }

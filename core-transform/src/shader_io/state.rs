@@ -148,6 +148,15 @@ impl InterpolationPoint {
     }
 }
 
+/// The two kinds of element that a mesh has outputs for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MeshElement {
+    /// A vertex.
+    Vertex,
+    /// A point, a line or a triangle.
+    Primitive,
+}
+
 /// How one backend passes the inputs and outputs of one entry point.
 ///
 /// The driver first tells it each input and each output; they are numbered from zero in that
@@ -246,13 +255,28 @@ pub trait ShaderIoBackendState {
         Err(lacks("a mesh shader"))
     }
 
+    /// Whether the target takes all the outputs of a vertex or primitive at once. If so, they are
+    /// set together, and [`finish_element`](Self::finish_element) follows.
+    fn takes_whole_elements(&self) -> bool {
+        false
+    }
+
+    /// Hands over the vertex or primitive whose outputs have just been set.
+    fn finish_element(&mut self, _b: &mut Builder<'_>, _kind: MeshElement, _element: ValueId) {}
+
+    /// Whether the payload of a task or mesh shader stays a variable in its own address space. It
+    /// holds a struct either way.
+    fn keeps_payload(&self) -> bool {
+        false
+    }
+
     /// The parameter through which a mesh shader gets the struct that its task shader left.
     fn payload_parameter(&mut self, _ty: TypeId) -> Result<Parameter, Error> {
         Err(lacks("a task payload"))
     }
 
     /// Launches mesh workgroups. It is built once, at the end of a task shader. The payload is a
-    /// struct in workgroup memory.
+    /// struct, in workgroup memory unless it is [kept](Self::keeps_payload).
     fn launch_meshes(
         &mut self,
         _b: &mut Builder<'_>,

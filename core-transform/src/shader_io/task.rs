@@ -7,7 +7,7 @@
 //! ```
 //!
 //! The wrapper launches the meshes when the shader has returned. The payload lives in workgroup
-//! memory in the task shader, and is a parameter of the mesh shader.
+//! memory in the task shader, and is a parameter of the mesh shader, unless the backend keeps it.
 
 use orchil_core_ir::{
     AddressSpace, Attributes, Builder, FunctionId, InstId, Member, Module, Op, Scalar, TypeId,
@@ -80,7 +80,9 @@ impl Driver<'_> {
 
         if let Some(payload) = payload {
             payload_struct(b.module, payload);
-            move_to_space(b.module, payload, AddressSpace::Workgroup);
+            if !self.state.keeps_payload() {
+                move_to_space(b.module, payload, AddressSpace::Workgroup);
+            }
         }
 
         b.call(self.inner, arguments);

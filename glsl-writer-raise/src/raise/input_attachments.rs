@@ -15,14 +15,15 @@ use orchil_core_transform::{Error, FetchedAttachment, fetch_input_attachments, i
 
 use super::only_entry_point;
 use super::shader_io::builtin_input;
+use crate::Options;
 use crate::dialect::{INOUT, mark};
 
 /// The colour attachments that desktop OpenGL promises.
 const COLORS: u32 = 8;
 
-pub(super) fn run(module: &mut Module, fetches: bool) -> Result<(), Error> {
+pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
     let main = only_entry_point(module)?.0;
-    if fetches {
+    if options.language.framebuffer_fetch {
         let mut copies = SmallMap::default();
         return fetch_input_attachments(module, COLORS, |b, attachment| {
             let copy =
@@ -30,15 +31,20 @@ pub(super) fn run(module: &mut Module, fetches: bool) -> Result<(), Error> {
             Ok(b.load(copy.clone()?))
         });
     }
-    input_attachments(module)?;
-    // That pass asks for the position as a parameter, but `main` has been laid out already.
-    if let Some(&param) = module.params(main).first() {
-        let (body, ty) = (module[main].body(), module.ty(param));
+    input_attachments(module, &options.io)?;
+    // That pass asks for the position and any layer as parameters, but `main` has been laid out already.
+    let body = module[main].body();
+    for param in module.params(main).to_vec() {
+        let builtin = module
+            .attributes(param)
+            .builtin
+            .unwrap_or(Builtin::Position);
         let b = &mut Builder::new(module, Position::Start(body));
-        let position = builtin_input(b, Builtin::Position, ty);
-        module.replace_all_uses(param, position);
-        module.retain_block_params(body, |_| false);
+        let input = builtin_input(b, builtin, b.ty(param));
+        let input = b.bitcast(b.ty(param), input);
+        module.replace_all_uses(param, input);
     }
+    module.retain_block_params(body, |_| false);
     Ok(())
 }
 

@@ -108,7 +108,7 @@ fn raise_interface(
     })?;
     // An attachment is addressed as OpenGL stores it, so its position must not be flipped.
     runner.run(m, "input_attachments", |m| {
-        input_attachments::run(m, options.language.framebuffer_fetch)
+        input_attachments::run(m, options)
     })
 }
 

@@ -94,7 +94,9 @@ pub fn raise(
     runner.run(m, "hoist_constant_tables", shared::hoist_constant_tables)?;
     // They may add an input, so they come before the signature is laid out.
     runner.run(m, "initialize_workgroup", shared::initialize_workgroup)?;
-    runner.run(m, "input_attachments", shared::input_attachments)?;
+    runner.run(m, "input_attachments", |m| {
+        shared::input_attachments(m, &options.io)
+    })?;
     runner.run(m, "shader_io", |m| shader_io::run(m, options))?;
     // It adds parameters that are no part of a signature.
     runner.run(m, "ray_tracing", ray_tracing::run)?;

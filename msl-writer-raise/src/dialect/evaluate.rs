@@ -94,6 +94,11 @@ pub(super) fn reinterpret(m: &mut dyn Machine, ty: TypeId, operands: &[Operand])
     Some(operands.first()?.reference()?.view(0, pointee).into())
 }
 
+pub(super) fn device_pointer(m: &mut dyn Machine, ty: TypeId, operands: &[Operand]) -> Outcome {
+    let address = m.apply(Op::Bitcast, TypeId::ADDRESS, operands)?;
+    m.apply(Op::Dereference(1), ty, &[address])
+}
+
 pub(super) fn pick(_: &mut dyn Machine, _: TypeId, operands: &[Operand]) -> Outcome {
     let (index, choices) = operands.split_first()?;
     choices.get(index.lanes()?.bits(0) as usize).cloned()

@@ -22,15 +22,21 @@ pub static DIALECT: Dialect = Dialect::new(
         &SPARSE_COLOR,
         &RAY,
         &PARAMS,
+        &ARGUMENT,
+        &MESH,
+        &MESH_GRID,
     ],
     &[
         &RAISED,
+        &HAS_ARGUMENTS,
         &COHERENT_TEXTURES,
         &SAFE_MATH,
         &VARIABLE_SIZE,
         &CONSTANT,
         &CLIP_VARYING,
+        &STAGE_OBJECT,
         &RASTER_ORDER_GROUP,
+        &ARGUMENT_ID,
     ],
 );
 
@@ -46,12 +52,21 @@ pub(crate) static TEXTURE_OPTION: DialectType = DialectType::new("msl.texture_op
 pub(crate) static SPARSE_COLOR: DialectType = DialectType::new("msl.sparse_color");
 pub(crate) static RAY: DialectType = DialectType::new("msl.ray");
 pub(crate) static PARAMS: DialectType = DialectType::new("msl.intersection_params");
+/// What an argument buffer holds for one resource: a handle, or a pointer to a buffer.
+pub(crate) static ARGUMENT: DialectType = DialectType::new("msl.argument");
+/// What a mesh function hands its results to. It wraps a struct of the vertex and any primitive.
+pub(crate) static MESH: DialectType = DialectType::new("msl.mesh");
+/// What an object function tells how many meshes to launch.
+pub(crate) static MESH_GRID: DialectType = DialectType::new("msl.mesh_grid_properties");
 
 /// An execution mode: structs may hold packed vectors, and inputs may be interpolants.
 pub(crate) static RAISED: DialectAttribute = DialectAttribute::mode(
     "msl.raised",
     Permissions::DIALECT_TYPES_IN_STRUCTS.union(Permissions::WRAPPED_IO),
 );
+/// An execution mode: there are argument buffers.
+pub(crate) static HAS_ARGUMENTS: DialectAttribute =
+    DialectAttribute::mode("msl.has_arguments", Permissions::POINTERS_IN_MEMORY);
 /// An execution mode: storage textures are coherent across the device.
 pub(crate) static COHERENT_TEXTURES: DialectAttribute = plain_mode("msl.coherent_textures");
 /// An execution mode: the shader relies on NaNs or infinities.
@@ -62,9 +77,13 @@ pub(crate) static VARIABLE_SIZE: DialectAttribute = plain_mode("msl.variable_siz
 pub(crate) static CONSTANT: DialectAttribute = DialectAttribute::new("msl.constant");
 /// The varying that carries one clip distance to the fragment function.
 pub(crate) static CLIP_VARYING: DialectAttribute = DialectAttribute::builtin("msl.clip_varying");
+/// On a parameter that Metal recognises by its type, and that has no attribute there.
+pub(crate) static STAGE_OBJECT: DialectAttribute = DialectAttribute::builtin("msl.stage_object");
 /// On a resource: overlapping fragments access it in the order of their primitives.
 pub(crate) static RASTER_ORDER_GROUP: DialectAttribute =
     DialectAttribute::new("msl.raster_order_group");
+/// On a resource, and later on the member that stands for it: its first id in an argument buffer.
+pub(crate) static ARGUMENT_ID: DialectAttribute = DialectAttribute::new("msl.argument_id");
 
 /// An execution mode that lifts none of the validator's rules.
 const fn plain_mode(name: &'static str) -> DialectAttribute {

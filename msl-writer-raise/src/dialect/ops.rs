@@ -27,6 +27,10 @@ pub(crate) enum Syntax {
     Lane,
     /// `reinterpret_cast<T*>(&a)[b]`.
     ScalarAt,
+    /// `*a` for a buffer, and `a` for a handle.
+    Resolve,
+    /// `*reinterpret_cast<T*>(a)`.
+    FromAddress,
     /// `name`, for an op without operands.
     Name,
     /// `T(a)`.
@@ -93,9 +97,11 @@ const LOD_CLAMPS: Since = Since::both(Version::V2_2);
 const LOD_QUERIES: Since = Since::new(Version::V2_2, Version::V2_3);
 const SPARSE: Since = Since::new(Version::V2_3, Version::V2_2);
 const PULL_MODEL: Since = Since::both(Version::V2_3);
+const ADDRESSES: Since = Since::both(Version::V2_3);
 const LONG_ATOMICS: Since = Since::both(Version::V2_4);
 pub(crate) const RAYS: Since = Since::both(Version::V2_4);
-const TEXTURE_ATOMICS: Since = Since::both(Version::V3_1);
+pub(crate) const MESHES: Since = Since::both(Version::V3_0);
+pub(crate) const TEXTURE_ATOMICS: Since = Since::both(Version::V3_1);
 pub(crate) const COHERENCE: Since = Since::both(Version::V3_2);
 
 ops! {
@@ -111,6 +117,12 @@ ops! {
     LANE = "lane": Lane, PURE, OF_LANE, ALWAYS => run::lane;
     /// The same for any vector, as a pointer to a plain scalar.
     SCALAR_AT = "scalar_at": ScalarAt, PURE, OF_LANE, ALWAYS => run::lane;
+    /// Any pointer and an offset: a pointer to the byte there.
+    BYTE_AT = "byte_at": ScalarAt, PURE, OF_BYTE, ALWAYS;
+    /// A pointer to a member of an argument buffer: a pointer to the buffer or handle that it holds.
+    RESOLVE = "resolve": Resolve, PURE, OF_ARGUMENT, ALWAYS;
+    /// A `u64`: a pointer to the device memory at that address.
+    DEVICE_POINTER = "device_pointer": FromAddress, PURE, AT_ADDRESS, ADDRESSES => run::device_pointer;
     LOAD_PACKED = "load_packed": Unpack, READS, UNPACKS, ALWAYS => run::load;
     STORE_PACKED = "store_packed": StorePacked, WRITES, PACKS, ALWAYS => run::store;
 
@@ -122,6 +134,7 @@ ops! {
     GET_SAMPLE_POSITION = "get_sample_position": Function, PURE, POSITION, ALWAYS => run::sample_position;
 
     /// The operand of a barrier or fence is a constant with the bits of [`Semantics`](orchil_core_ir::Semantics).
+    /// `OUTPUT` stands for the payload of an object function.
     THREADGROUP_BARRIER = "threadgroup_barrier": Barrier, ACTS.union(LANES), BARRIER, ALWAYS => run::barrier;
     SIMDGROUP_BARRIER = "simdgroup_barrier": Barrier, ACTS.union(LANES), BARRIER, ALWAYS => run::simdgroup_barrier;
     SIMDGROUP_FENCE = "simdgroup_fence": Fence("thread_scope_simdgroup"), ACTS, BARRIER, COHERENCE => run::no_effect;
@@ -153,6 +166,8 @@ ops! {
     TEXEL_AND = "atomic_fetch_and": Method, ACTS, ON_TEXTURE, TEXTURE_ATOMICS => run::atomic_and;
     TEXEL_OR = "atomic_fetch_or": Method, ACTS, ON_TEXTURE, TEXTURE_ATOMICS => run::atomic_or;
     TEXEL_XOR = "atomic_fetch_xor": Method, ACTS, ON_TEXTURE, TEXTURE_ATOMICS => run::atomic_xor;
+    LONG_TEXEL_MIN = "atomic_min": Method, ACTS, ON_TEXTURE, TEXTURE_ATOMICS => run::atomic_min;
+    LONG_TEXEL_MAX = "atomic_max": Method, ACTS, ON_TEXTURE, TEXTURE_ATOMICS => run::atomic_max;
 
     SAMPLE = "sample": Method, LANES, ON_TEXTURE, ALWAYS => run::sample;
     SAMPLE_COMPARE = "sample_compare": Method, LANES, ON_TEXTURE, ALWAYS => run::sample_compare;
@@ -210,6 +225,12 @@ ops! {
     EXCLUSIVE_SUM = "simd_prefix_exclusive_sum": Function, LANES, NUMBERS, SIMD_REDUCTIONS => run::exclusive_sum;
     INCLUSIVE_PRODUCT = "simd_prefix_inclusive_product": Function, LANES, NUMBERS, SIMD_REDUCTIONS => run::inclusive_product;
     EXCLUSIVE_PRODUCT = "simd_prefix_exclusive_product": Function, LANES, NUMBERS, SIMD_REDUCTIONS => run::exclusive_product;
+
+    SET_PRIMITIVE_COUNT = "set_primitive_count": Method, ACTS, ON_MESH, MESHES;
+    SET_VERTEX = "set_vertex": Method, ACTS, ON_MESH, MESHES;
+    SET_PRIMITIVE = "set_primitive": Method, ACTS, ON_MESH, MESHES;
+    SET_INDEX = "set_index": Method, ACTS, ON_MESH, MESHES;
+    SET_MESH_GRID = "set_threadgroups_per_grid": Method, ACTS, ON_MESH_GRID, MESHES;
 
     MAKE_RAY = "ray": RayTracing, PURE, OF_RAY, RAYS;
     RESET = "reset": Method, ACTS, ON_QUERY, RAYS;

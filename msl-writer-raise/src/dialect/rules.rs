@@ -2,10 +2,14 @@
 
 use orchil_core_ir::Pattern::{AnyPointer, Is, Query, T, Void};
 use orchil_core_ir::{
-    Application, Checked, Class, DialectType, Pointer, Rule, Scalar, Type, TypeError, TypeId,
+    AddressSpace, Application, Checked, Class, DialectType, Pointer, Rule, Scalar, Type, TypeError,
+    TypeId,
 };
 
-use super::{ATOMIC, INTERPOLANT, LINEAR_INTERPOLANT, PACKED, RAY, SPARSE_COLOR, TEXTURE_OPTION};
+use super::{
+    ARGUMENT, ATOMIC, INTERPOLANT, LINEAR_INTERPOLANT, MESH, MESH_GRID, PACKED, RAY, SPARSE_COLOR,
+    TEXTURE_OPTION,
+};
 
 pub(super) const INTEGERS: Rule = Rule::generic(Class::INTEGER, &[T], T);
 pub(super) const NUMBERS: Rule = Rule::generic(Class::NUMBER, &[T], T);
@@ -23,10 +27,15 @@ pub(super) const ON_INTERPOLANT: Rule = Rule::Custom(on_interpolant);
 pub(super) const SAME_SPACE: Rule = Rule::Custom(reinterpret);
 pub(super) const OF_CHOICES: Rule = Rule::Custom(pick);
 pub(super) const OF_LANE: Rule = Rule::Custom(lane);
+pub(super) const OF_BYTE: Rule = Rule::Custom(byte_at);
+pub(super) const OF_ARGUMENT: Rule = Rule::Custom(resolve);
+pub(super) const AT_ADDRESS: Rule = Rule::Custom(device_pointer);
 pub(super) const UNPACKS: Rule = Rule::Custom(load_packed);
 pub(super) const PACKS: Rule = Rule::Custom(store_packed);
 pub(super) const SPLITS_FLOAT: Rule = Rule::Custom(frexp);
 pub(super) const ON_SPARSE_COLOR: Rule = Rule::Custom(resident);
+pub(super) const ON_MESH: Rule = Rule::Custom(on_mesh);
+pub(super) const ON_MESH_GRID: Rule = Rule::Custom(on_mesh_grid);
 pub(super) const ON_QUERY: Rule = Rule::Custom(on_query);
 pub(super) const TESTS_QUERY: Rule = Rule::fixed(&[Query], Is(TypeId::BOOL));
 pub(super) const SETS_PARAMETER: Rule = Rule::fixed(&[AnyPointer], Void);
@@ -74,6 +83,36 @@ fn lane(app: &Application<'_>) -> Checked {
     app.require(0, vector.width() > 1, "a pointer to a vector")?;
     let pointee = app.module.types.element(vector, 0).unwrap_or(vector);
     Ok(Type::Pointer(Pointer { pointee, ..pointer }).into())
+}
+
+fn byte_at(app: &Application<'_>) -> Checked {
+    let [_, offset] = app.exactly()?;
+    app.require(1, offset == TypeId::U32, "a u32")?;
+    let (pointer, pointee) = (app.pointer(0)?, TypeId::of(Scalar::U8));
+    Ok(Type::Pointer(Pointer { pointee, ..pointer }).into())
+}
+
+fn resolve(app: &Application<'_>) -> Checked {
+    app.exactly::<1>()?;
+    let expected = "a pointer to a member of an argument buffer";
+    let held = argument(app, app.pointer(0)?.pointee, &ARGUMENT);
+    let held = held.ok_or(TypeError::Operand { index: 0, expected })?;
+    let space = AddressSpace::Handle;
+    let to_handle = Pointer {
+        space,
+        pointee: held,
+        access: space.default_access(),
+    };
+    Ok(Type::Pointer(app.module.types.as_pointer(held).unwrap_or(to_handle)).into())
+}
+
+fn device_pointer(app: &Application<'_>) -> Checked {
+    let [address] = app.exactly()?;
+    app.require(0, address == TypeId::of(Scalar::U64), "a u64")?;
+    match app.module.types.as_pointer(app.declared) {
+        Some(result) if result.space == AddressSpace::Physical => Ok(app.declared.into()),
+        _ => Err(TypeError::Result("a pointer into `physical` memory")),
+    }
 }
 
 fn load_packed(app: &Application<'_>) -> Checked {
@@ -130,6 +169,20 @@ fn on_interpolant(app: &Application<'_>) -> Checked {
     Ok(value
         .ok_or(TypeError::Operand { index: 0, expected })?
         .into())
+}
+
+fn on_mesh(app: &Application<'_>) -> Checked {
+    app.require(0, argument(app, app.operand(0)?, &MESH).is_some(), "a mesh")?;
+    app.require(1, app.operand(1)? == TypeId::U32, "a u32")?;
+    Ok(TypeId::VOID.into())
+}
+
+fn on_mesh_grid(app: &Application<'_>) -> Checked {
+    let [grid, counts] = app.exactly()?;
+    let is_grid = app.module.types[grid] == Type::Dialect(&MESH_GRID, None);
+    app.require(0, is_grid, "a mesh grid")?;
+    app.require(1, counts == TypeId::vector(Scalar::U32, 3), "three u32")?;
+    Ok(TypeId::VOID.into())
 }
 
 fn on_query(app: &Application<'_>) -> Checked {

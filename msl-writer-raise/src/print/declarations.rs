@@ -1,68 +1,13 @@
-//! Structs, program-scope constants and the heads of plain functions.
+//! Program-scope constants and the heads of plain functions.
 
-use orchil_core_ir::{AddressSpace, Attributes, Builtin, Extent, TypeId};
+use orchil_core_ir::AddressSpace;
 use orchil_core_transform::Error;
-use orchil_core_transform::shader_io::Direction;
 use orchil_core_transform::text::Syntax;
 
 use super::Printer;
 use crate::dialect::CONSTANT;
 
-impl<'m> Printer<'m> {
-    pub(super) fn structs(&mut self) -> Result<(), Error> {
-        for position in 0..self.code.names.structs().len() {
-            let ty = self.code.names.structs()[position];
-            let role = self.role_of(ty);
-            self.code.push("\nstruct ").struct_name(ty).open();
-            for index in 0..self.module.types.members(ty).len() {
-                self.member(ty, index, role)?;
-            }
-            self.code.close().push(";\n");
-        }
-        Ok(())
-    }
-
-    /// The attributes of a struct that the entry point takes or returns.
-    fn role_of(&self, ty: TypeId) -> Option<(Direction, &'m Attributes)> {
-        let (module, entry) = (self.module, &self.module[self.entry]);
-        if entry.return_type == ty {
-            return Some((Direction::Output, &entry.entry_point.as_ref()?.output));
-        }
-        let param = module
-            .params(self.entry)
-            .iter()
-            .find(|&&it| module.ty(it) == ty)?;
-        Some((Direction::Input, module.attributes(*param)))
-    }
-
-    fn member(
-        &mut self,
-        ty: TypeId,
-        index: usize,
-        role: Option<(Direction, &Attributes)>,
-    ) -> Result<(), Error> {
-        let member = self.module.types.members(ty)[index].ty;
-        let io = role.map(|(direction, attributes)| (direction, attributes.member(index)));
-        let is_clip = io.is_some_and(|(_, io)| io.builtin == Some(Builtin::ClipDistance));
-        let array = self.module.types.as_array(member);
-        let c_array = array.filter(|array| is_clip || array.length == Extent::Open);
-
-        self.code.line();
-        self.ty(c_array.map_or(member, |array| array.element))?;
-        self.code.push(" ").member_name(ty, index);
-        if let Some((direction, attributes)) = io {
-            self.io_attributes(attributes, direction, member);
-        }
-        if let Some(array) = c_array {
-            self.code.push(if is_clip { " [" } else { "[" });
-            self.code
-                .integer(array.length.fixed().unwrap_or(1))
-                .push("]");
-        }
-        self.code.push(";\n");
-        Ok(())
-    }
-
+impl Printer<'_> {
     pub(super) fn tables(&mut self) -> Result<(), Error> {
         let module = self.module;
         let mut separator = "\n";

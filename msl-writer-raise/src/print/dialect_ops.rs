@@ -1,16 +1,17 @@
 //! The dialect's ops, each in the syntax that its row of the table names.
 
-use orchil_core_ir::{DialectOp, Scalar, Semantics, TypeId, ValueId};
+use orchil_core_ir::{AddressSpace, DialectOp, ImageUsage, Scalar, Semantics, TypeId, ValueId};
 use orchil_core_transform::Error;
 use orchil_core_transform::text::{Precedence, Syntax as _};
 
 use super::{Printed, Printer};
 use crate::dialect::{Spelling, Syntax, spelling};
 
-const MEMORY_FLAGS: [(Semantics, &str); 3] = [
+const MEMORY_FLAGS: [(Semantics, &str); 4] = [
     (Semantics::BUFFER, "mem_flags::mem_device"),
     (Semantics::WORKGROUP, "mem_flags::mem_threadgroup"),
     (Semantics::IMAGE, "mem_flags::mem_texture"),
+    (Semantics::OUTPUT, "mem_flags::mem_object_data"),
 ];
 
 impl Printer<'_> {
@@ -44,13 +45,8 @@ impl Printer<'_> {
                 self.code.push("raytracing::");
                 self.call(name, operands)
             }
-            Syntax::Cast(qualifiers) => {
-                self.code.push("*reinterpret_cast<").push(qualifiers);
-                self.address_type(ty)?;
-                self.open_call(">", operands)?;
-                self.code.push(")");
-                Ok(Precedence::Prefix)
-            }
+            Syntax::FromAddress => self.pointer_cast("", ty, operands),
+            Syntax::Cast(qualifiers) => self.pointer_cast(qualifiers, ty, operands),
             Syntax::Pick => self.pick(ty, operands[0], &operands[1..]),
             Syntax::Lane => {
                 self.operand(operands[0], Precedence::Postfix)?;
@@ -66,6 +62,7 @@ impl Printer<'_> {
                 self.code.push("]");
                 Ok(Precedence::Postfix)
             }
+            Syntax::Resolve => self.resolve(ty, operands[0]),
             Syntax::Name => {
                 self.code.push(name);
                 Ok(Precedence::Postfix)
@@ -128,12 +125,28 @@ impl Printer<'_> {
         Ok(())
     }
 
-    /// Prints a pointer's type with `*`, where it would otherwise be a reference.
-    fn address_type(&mut self, ty: TypeId) -> Result<(), Error> {
-        match self.module.types.as_pointer(ty) {
-            Some(pointer) => self.qualified(pointer, "*"),
-            None => self.ty(ty),
+    fn pointer_cast(&mut self, qualifiers: &str, ty: TypeId, operands: &[ValueId]) -> Printed {
+        self.code.push("*reinterpret_cast<").push(qualifiers);
+        self.address_type(ty)?;
+        self.open_call(">", operands)?;
+        self.code.push(")");
+        Ok(Precedence::Prefix)
+    }
+
+    fn resolve(&mut self, ty: TypeId, member: ValueId) -> Printed {
+        let types = &self.module.types;
+        let handle = (types.as_pointer(ty)).filter(|it| it.space == AddressSpace::Handle);
+        let Some(handle) = handle.map(|it| it.pointee) else {
+            self.code.push("*");
+            self.operand(member, Precedence::Prefix)?;
+            return Ok(Precedence::Prefix);
+        };
+        // The buffer is constant and `fence` is not, so it needs a copy of the texture.
+        if (types.as_image(handle)).is_some_and(|it| it.usage == ImageUsage::ReadWrite) {
+            return self.construct(handle, &[member]);
         }
+        self.operand(member, Precedence::Postfix)?;
+        Ok(Precedence::Postfix)
     }
 
     fn pick(&mut self, ty: TypeId, index: ValueId, choices: &[ValueId]) -> Printed {

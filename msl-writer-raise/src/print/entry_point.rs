@@ -8,7 +8,7 @@ use orchil_core_transform::shader_io::Direction;
 use orchil_core_transform::text::Syntax;
 
 use super::Printer;
-use crate::dialect::{CONSTANT, RASTER_ORDER_GROUP, VARIABLE_SIZE};
+use crate::dialect::{CONSTANT, RASTER_ORDER_GROUP, STAGE_OBJECT, VARIABLE_SIZE};
 
 impl<'m> Printer<'m> {
     pub(super) fn signature(&self) -> Option<&'m EntryPoint> {
@@ -63,6 +63,8 @@ impl<'m> Printer<'m> {
         self.code.push(match self.stage() {
             Stage::Vertex => "vertex ",
             Stage::Fragment => "fragment ",
+            Stage::Task => "[[object]] ",
+            Stage::Mesh => "[[mesh]] ",
             _ => "kernel ",
         });
         self.ty(module[self.entry].return_type)?;
@@ -79,9 +81,11 @@ impl<'m> Printer<'m> {
             self.code.push(std::mem::replace(&mut separator, ",\n    "));
             let ty = module.ty(param);
             self.declarator(param, ty)?;
+            let attributes = module.attributes(param);
             match module.types.as_struct(ty) {
                 Some(_) => _ = self.code.push(" [[stage_in]]"),
-                None => self.io_attributes(module.attributes(param), Direction::Input, ty),
+                None if attributes.dialect_value(&STAGE_OBJECT).is_some() => {}
+                None => self.io_attributes(attributes, Direction::Input, ty),
             }
         }
         for (var, pointer) in resources {
@@ -108,6 +112,10 @@ impl<'m> Printer<'m> {
             _ => self.module.ty(var),
         };
         self.declarator(var, ty)?;
+        if pointer.space == AddressSpace::TaskPayload {
+            self.code.push(" [[payload]]");
+            return Ok(());
+        }
         let slot = attributes.binding.unwrap_or_default().binding;
         self.code
             .push(" [[")
@@ -151,6 +159,11 @@ impl<'m> Printer<'m> {
     }
 }
 
+/// Whether a variable is a parameter of the entry point.
 fn is_resource(pointer: Pointer) -> bool {
-    pointer.space.is_buffer() || pointer.space == AddressSpace::Handle
+    pointer.space.is_buffer()
+        || matches!(
+            pointer.space,
+            AddressSpace::Handle | AddressSpace::TaskPayload
+        )
 }

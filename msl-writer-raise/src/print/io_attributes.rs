@@ -72,7 +72,7 @@ impl Printer<'_> {
 
 fn interpolation(io: &Attributes, scalar: Scalar) -> &'static str {
     match (io.interpolation, io.sampling) {
-        _ if !scalar.is_float() => ", flat",
+        _ if !scalar.is_float() || io.flags.contains(AttributeFlags::PER_PRIMITIVE) => ", flat",
         (Some(Interpolation::Flat), _) => ", flat",
         (None, None) => "",
         (None, Some(Sampling::Centroid)) => ", centroid_perspective",

@@ -8,6 +8,7 @@ mod expressions;
 mod function_constants;
 mod functions;
 mod io_attributes;
+mod members;
 mod preamble;
 mod reserved_words;
 mod types;

@@ -1,12 +1,16 @@
 //! The names of types.
 
 use orchil_core_ir::{
-    AddressSpace, DialectType, Dimension, Image, ImageUsage, Pointer, Scalar, Type, TypeId,
+    AddressSpace, DialectType, Dimension, Image, ImageUsage, Pointer, Primitive, Scalar, Stage,
+    Type, TypeId,
 };
 use orchil_core_transform::Error;
 
 use super::Printer;
-use crate::dialect::{ATOMIC, COHERENT_TEXTURES, INTERPOLANT, LINEAR_INTERPOLANT, PACKED, PARAMS};
+use crate::dialect::{
+    ARGUMENT, ATOMIC, COHERENT_TEXTURES, INTERPOLANT, LINEAR_INTERPOLANT, MESH, MESH_GRID, PACKED,
+    PARAMS,
+};
 
 const SCENE: &str = "raytracing::acceleration_structure<raytracing::instancing>";
 const QUERY: &str =
@@ -59,12 +63,15 @@ pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
     }
 }
 
-fn address_space(pointer: Pointer) -> &'static str {
+fn address_space(pointer: Pointer, stage: Stage) -> &'static str {
     match pointer.space {
         AddressSpace::Uniform | AddressSpace::PushConstant => "constant ",
         AddressSpace::Storage if pointer.access.can_write() => "device ",
+        AddressSpace::Physical => "device ",
         AddressSpace::Storage => "const device ",
         AddressSpace::Workgroup => "threadgroup ",
+        AddressSpace::TaskPayload if stage == Stage::Mesh => "const object_data ",
+        AddressSpace::TaskPayload => "object_data ",
         _ => "thread ",
     }
 }
@@ -104,6 +111,11 @@ impl Printer<'_> {
             Type::Dialect(kind, None) if kind == &PARAMS => {
                 _ = code.push("raytracing::intersection_params")
             }
+            Type::Dialect(kind, None) if kind == &MESH_GRID => {
+                _ = code.push("mesh_grid_properties")
+            }
+            Type::Dialect(kind, Some(parts)) if kind == &MESH => self.mesh(parts)?,
+            Type::Dialect(kind, Some(held)) if kind == &ARGUMENT => self.address_type(held)?,
             Type::Dialect(kind, Some(argument)) => {
                 let row = WRAPPERS.iter().find(|row| row.kind == kind);
                 let Wrapper { before, after, .. } = row.ok_or_else(|| unnamable(kind.name))?;
@@ -116,11 +128,38 @@ impl Printer<'_> {
         Ok(())
     }
 
+    /// Prints a pointer's type with `*`, where it would otherwise be a reference.
+    pub(super) fn address_type(&mut self, ty: TypeId) -> Result<(), Error> {
+        match self.module.types.as_pointer(ty) {
+            Some(pointer) => self.qualified(pointer, "*"),
+            None => self.ty(ty),
+        }
+    }
+
     /// Prints the address space, the pointee and then `&` or `*`.
-    pub(super) fn qualified(&mut self, pointer: Pointer, symbol: &str) -> Result<(), Error> {
-        self.code.push(address_space(pointer));
+    fn qualified(&mut self, pointer: Pointer, symbol: &str) -> Result<(), Error> {
+        self.code.push(address_space(pointer, self.stage()));
         self.ty(pointer.pointee)?;
         self.code.push(symbol);
+        Ok(())
+    }
+
+    /// `parts` is a struct of the vertex and any primitive.
+    fn mesh(&mut self, parts: TypeId) -> Result<(), Error> {
+        let modes = &self.signature().ok_or_else(|| unnamable("a mesh"))?.modes;
+        self.code.push("mesh<");
+        for index in 0..2 {
+            self.ty((self.module.types.element(parts, index)).unwrap_or(TypeId::VOID))?;
+            self.code.push(", ");
+        }
+        for most in [modes.output_vertices, modes.output_primitives] {
+            self.code.integer(most.unwrap_or(1).max(1)).push(", ");
+        }
+        self.code.push(match modes.output_primitive {
+            Some(Primitive::Points) => "topology::point>",
+            Some(Primitive::Lines) => "topology::line>",
+            _ => "topology::triangle>",
+        });
         Ok(())
     }
 

@@ -13,7 +13,7 @@ use orchil_core_ir::{
 };
 use orchil_core_transform::Error;
 
-use super::pointers::{addressable, reinterpret};
+use super::pointers::{addressable, is_device, reinterpret};
 use super::textures::{Arguments, texel_address};
 use crate::dialect as msl;
 use crate::target::{Target, Version};
@@ -86,15 +86,16 @@ fn raise(
         AtomicOp::UnsignedMin | AtomicOp::UnsignedMax => TypeId::U32,
         _ => pointer.pointee,
     };
-    let adds_floats = op == AtomicOp::Add
-        && pointer.space == AddressSpace::Storage
-        && target.version >= Version::V3_0;
+    let adds_floats =
+        op == AtomicOp::Add && is_device(pointer.space) && target.version >= Version::V3_0;
     let cell = match pointer.space {
         AddressSpace::Texel => Cell::texel(b, operands[0], pointer.pointee)?,
-        AddressSpace::Storage | AddressSpace::Workgroup => match arithmetic {
-            TypeId::F32 if !adds_floats => Cell::memory(b, operands[0], TypeId::U32),
-            _ => Cell::memory(b, operands[0], arithmetic),
-        },
+        AddressSpace::Storage | AddressSpace::Physical | AddressSpace::Workgroup => {
+            match arithmetic {
+                TypeId::F32 if !adds_floats => Cell::memory(b, operands[0], TypeId::U32),
+                _ => Cell::memory(b, operands[0], arithmetic),
+            }
+        }
         space => {
             let feature = format!("an atomic on {space} memory");
             return Err(Error::unsupported(feature, "use a plain load and store"));
@@ -128,18 +129,25 @@ fn raise_long(
 ) -> Result<(), Error> {
     let is_used = b.module.result(inst).is_some_and(|it| b.module.is_used(it));
     let native = match (op, space, is_used) {
-        (AtomicOp::UnsignedMin, AddressSpace::Storage, false) => &msl::LONG_ATOMIC_MIN,
-        (AtomicOp::UnsignedMax, AddressSpace::Storage, false) => &msl::LONG_ATOMIC_MAX,
+        (AtomicOp::UnsignedMin, _, false) if is_device(space) => &msl::LONG_ATOMIC_MIN,
+        (AtomicOp::UnsignedMax, _, false) if is_device(space) => &msl::LONG_ATOMIC_MAX,
+        (AtomicOp::UnsignedMin, AddressSpace::Texel, false) => &msl::LONG_TEXEL_MIN,
+        (AtomicOp::UnsignedMax, AddressSpace::Texel, false) => &msl::LONG_TEXEL_MAX,
         _ => {
             return Err(Error::unsupported(
                 format!("the 64-bit atomic `{op}`"),
-                "Metal has only unsigned min and max, on buffers and without a result",
+                "Metal has only unsigned min and max, on buffers and images, and without a result",
             ));
         }
     };
     let ty = TypeId::of(Scalar::U64);
-    let mut arguments = Cell::memory(b, b.module.operand(inst, 0), ty).address;
-    arguments.push(b.bitcast(ty, b.module.operand(inst, 1)));
+    let (pointer, value) = (b.module.operand(inst, 0), b.module.operand(inst, 1));
+    let cell = match space {
+        AddressSpace::Texel => Cell::texel(b, pointer, ty)?,
+        _ => Cell::memory(b, pointer, ty),
+    };
+    let mut arguments = cell.address.clone();
+    arguments.push(cell.wrap(b, value));
     b.effect(Op::Dialect(native), &arguments);
     Ok(())
 }
@@ -168,7 +176,7 @@ impl Cell {
         let refusal = || {
             Error::unsupported(
                 "an atomic on a float, cube or multisampled image",
-                "Metal has image atomics only for other images of 32-bit integers",
+                "Metal has image atomics only for other images of integers",
             )
         };
         let source = b

@@ -13,7 +13,8 @@
 //! that can only be meant for other threadgroups is refused.
 
 use orchil_core_ir::{
-    Barrier, Blame, Builder, DialectOp, InstId, Module, Op, Opcode, Scope, Semantics, Stage,
+    AddressSpace, Barrier, Blame, Builder, DialectOp, InstId, Module, Op, Opcode, Scope, Semantics,
+    Stage,
 };
 use orchil_core_transform::Error;
 
@@ -28,11 +29,17 @@ pub(super) fn run(module: &mut Module, needs: &mut Needs) -> Result<(), Error> {
     if !module.has_any(&[Opcode::Barrier, Opcode::Atomic]) {
         return Ok(());
     }
-    let has_threadgroups =
-        (module.entry_points()).all(|entry| module[entry].stage() == Some(Stage::Compute));
+    let stage = module
+        .entry_points()
+        .find_map(|entry| module[entry].stage());
+    let has_payload = module
+        .module_vars_in(AddressSpace::TaskPayload)
+        .next()
+        .is_some();
     let mut raiser = Raiser {
         needs,
-        has_threadgroups,
+        has_threadgroups: matches!(stage, Some(Stage::Compute | Stage::Task | Stage::Mesh)),
+        writes_payload: stage == Some(Stage::Task) && has_payload,
     };
 
     for inst in module.find_codes(&[Opcode::Barrier]) {
@@ -91,6 +98,8 @@ fn reach(scope: Scope, semantics: Semantics) -> Scope {
 struct Raiser<'n> {
     needs: &'n mut Needs,
     has_threadgroups: bool,
+    /// SPIR-V orders a payload along with workgroup memory, and Metal has a flag for it.
+    writes_payload: bool,
 }
 
 impl Raiser<'_> {
@@ -109,7 +118,7 @@ impl Raiser<'_> {
         if !self.has_threadgroups {
             return Err(Error::unsupported(
                 "a control barrier outside a compute shader",
-                "Metal has them only in kernels",
+                "Metal has them only in kernels, and in object and mesh functions",
             ));
         }
         let is_fenced = reach(memory, semantics) > group && self.needs.has(COHERENCE);
@@ -146,7 +155,10 @@ impl Raiser<'_> {
     }
 
     fn emit(&self, b: &mut Builder<'_>, op: &'static DialectOp, semantics: Semantics) -> InstId {
-        let flags = b.value(u32::from((semantics & MEMORY).bits()));
+        let mut memory = semantics & MEMORY;
+        let orders_payload = self.writes_payload && memory.contains(Semantics::WORKGROUP);
+        memory.set(Semantics::OUTPUT, orders_payload);
+        let flags = b.value(u32::from(memory.bits()));
         b.effect(Op::Dialect(op), &[flags])
     }
 }

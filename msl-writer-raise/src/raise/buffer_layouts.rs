@@ -9,7 +9,7 @@
 //! %color = load %p                                %color = msl.load_packed %p
 //! ```
 
-use orchil_core_ir::{Builder, InstId, Major, Module, Op, TypeId, ValueId};
+use orchil_core_ir::{Blame, Builder, InstId, Major, Module, Op, TypeId, ValueId};
 use orchil_core_transform::Error;
 use smallvec::SmallVec;
 
@@ -34,6 +34,17 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         let ty = pointer_like(module, var, types[stored].ty);
         module.set_ty(var, ty);
         redirect(module, &types, var, stored)?;
+    }
+    for root in module.dereferenced().collect::<Vec<_>>() {
+        let (Some(Op::Dereference(align)), pointee) =
+            (module.def_op(root), module.content_ty(root))
+        else {
+            continue;
+        };
+        let stored = (types.at_address(&mut module.types, pointee, align)).at(module, root)?;
+        let ty = pointer_like(module, root, types[stored].ty);
+        module.set_ty(root, ty);
+        redirect(module, &types, root, stored)?;
     }
     Ok(())
 }

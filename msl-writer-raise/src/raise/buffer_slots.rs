@@ -15,6 +15,7 @@ use orchil_core_ir::{AddressSpace, AttributeFlags, Builder, Module, Op, ValueId}
 use orchil_core_transform::Error;
 use orchil_core_transform::bindings::SlotClass;
 
+use super::argument_buffers::is_member;
 use super::bindings::slot_class;
 use super::flat_arrays::{dimensions, flat_index};
 use super::pointers::{pointer_like, variables_in, view_at_each_use};
@@ -23,13 +24,13 @@ use crate::dialect::PICK;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     for var in variables_in(module, AddressSpace::is_buffer) {
-        if module.types.as_array(module.content_ty(var)).is_some() {
+        if module.types.as_array(module.content_ty(var)).is_some() && !is_member(module, var) {
             split_array(module, var)?;
         }
     }
     let takes_buffer_slot = |&var: &ValueId| slot_class(module, var) == Some(SlotClass::Buffer);
     let mut vars: Vec<ValueId> = module.module_vars().filter(takes_buffer_slot).collect();
-    let slot = |var: &ValueId| module.attributes(*var).binding;
+    let slot = |var: &ValueId| Some((is_member(module, *var), module.attributes(*var).binding?));
     vars.retain(|var| slot(var).is_some());
     vars.sort_by_key(slot);
     let slots = vars.chunk_by(|a, b| slot(a) == slot(b));
@@ -86,7 +87,13 @@ fn merge_aliases(module: &mut Module, vars: &[ValueId]) -> Result<(), Error> {
     // C++ may assume that places of different types do not overlap, but keeps volatile accesses in
     // order. And what any of the variables promises must hold for the one that stays.
     if writer.is_some() || vars.iter().any(|&var| is_shared(module.attributes(var))) {
-        module.attributes_mut(owner).flags |= AttributeFlags::VOLATILE;
+        for &var in vars {
+            module.attributes_mut(var).flags |= AttributeFlags::VOLATILE;
+        }
+    }
+    // In an argument buffer they become views of their member, later on.
+    if is_member(module, owner) {
+        return Ok(());
     }
     let space = |module: &Module, var| module.pointer(var).map(|pointer| pointer.space);
     for &alias in vars.iter().filter(|&&var| var != owner) {

@@ -1,11 +1,14 @@
 //! Refuses what no version of Metal has, while ops and types are still those that the user wrote.
 //! It changes nothing.
 
-use orchil_core_ir::{FunctionId, ImageOperands, Module, Op, Opcode, Scalar, Stage, Type, ValueId};
+use orchil_core_ir::{
+    FunctionId, Image, ImageOperands, ImageUsage, Module, Op, Opcode, Scalar, Stage, Type, ValueId,
+};
 use orchil_core_transform::Error;
 
 use super::needs::Needs;
 use super::used_types::each_used_type;
+use crate::dialect::MESHES;
 use crate::target::{Since, Version};
 
 const MAY_TAKE_DERIVATIVES: &[Opcode] = &[
@@ -24,22 +27,26 @@ pub(super) fn entry_point(module: &Module) -> Result<FunctionId, Error> {
         return Err(Error::unsupported(feature, "choose one"));
     };
     match module[entry].stage() {
-        Some(Stage::Vertex | Stage::Fragment | Stage::Compute) | None => Ok(entry),
+        Some(Stage::Vertex | Stage::Fragment | Stage::Compute | Stage::Task | Stage::Mesh)
+        | None => Ok(entry),
         Some(stage) => Err(Error::unsupported(
-            format!("a {stage} shader in MSL"),
-            "only vertex, fragment and compute shaders are translated",
+            format!("the {stage} shader stage in MSL"),
+            "only vertex, fragment, compute, task and mesh shaders are translated",
         )),
     }
 }
 
 pub(super) fn run(module: &Module, needs: &mut Needs) -> Result<(), Error> {
+    let entry = entry_point(module)?;
+    if let Some(stage @ (Stage::Task | Stage::Mesh)) = module[entry].stage() {
+        needs.note(MESHES, format_args!("a {stage} shader"), entry);
+    }
     // Before 2.3, `discard_fragment` ends the thread, and so spoils its neighbours' derivatives.
     if let Some(&demote) = module.find_codes(&[Opcode::Demote]).first() {
         let feature = "demoting to a helper invocation";
         needs.note(Since::both(Version::V2_3), feature, demote);
     }
-    let is_fragment = |entry| module[entry].stage() == Some(Stage::Fragment);
-    if !module.entry_points().all(is_fragment)
+    if module[entry].stage() != Some(Stage::Fragment)
         && let Some(&inst) = (module.find_codes(MAY_TAKE_DERIVATIVES).iter())
             .find(|&&inst| takes_derivatives(module.op(inst)))
     {
@@ -64,22 +71,19 @@ pub(super) fn run(module: &Module, needs: &mut Needs) -> Result<(), Error> {
                 "a 64-bit float in MSL",
                 "Metal has no `double`; use 32-bit floats",
             ),
-            Type::Array(array) if module.types[array.element] == Type::AccelerationStructure => (
-                "an array of acceleration structures in MSL",
-                "it would need an argument buffer; bind each by itself",
+            Type::Image(image) | Type::SampledImage(image) if !has_texel_type(image) => (
+                "an image of 8-bit or 64-bit channels in MSL",
+                "Metal's texels have 16 or 32 bits, or 64 unsigned ones in a storage image",
             ),
-            Type::Image(image) | Type::SampledImage(image)
-                if !matches!(image.scalar.bits(), 16 | 32) =>
-            {
-                (
-                    "an image of 8-bit or 64-bit channels in MSL",
-                    "Metal reads texels as 16 or 32 bits",
-                )
-            }
             _ => return Ok(()),
         };
         Err(Error::unsupported(feature, advice))
     })
+}
+
+fn has_texel_type(image: Image) -> bool {
+    let is_plain_storage = image.usage != ImageUsage::Sampled && !image.multisampled;
+    matches!(image.scalar.bits(), 16 | 32) || (image.scalar == Scalar::U64 && is_plain_storage)
 }
 
 fn is_bare_buffer(module: &Module, var: ValueId) -> bool {

@@ -75,7 +75,7 @@ fn check_type(
     needs: &mut Needs,
 ) -> Result<(), Error> {
     let types = &module.types;
-    let is_long = types.scalar(ty).is_some_and(|scalar| scalar.bits() == 64);
+    let is_long = ty.lanes().is_some_and(|lanes| lanes.scalar.bits() == 64);
     let is_writable =
         |image: Image| matches!(image.usage, ImageUsage::Write | ImageUsage::ReadWrite);
     let (since, feature) = match types[ty] {
@@ -85,6 +85,9 @@ fn check_type(
             (FLOAT_ATOMICS, "a float atomic")
         }
         Type::AccelerationStructure | Type::RayQuery => (dialect::RAYS, "a ray query"),
+        Type::Image(image) if image.scalar.bits() == 64 => {
+            (dialect::TEXTURE_ATOMICS, "an image of 64-bit integers")
+        }
         Type::Image(image) if image.multisampled && image.arrayed => {
             (MULTISAMPLED_ARRAYS, "a multisampled image with layers")
         }
@@ -94,6 +97,10 @@ fn check_type(
         Type::Array(array) if types.as_array(array.element).is_some() && is_handle(module, ty) => {
             let feature = "an array of arrays of images or samplers";
             return Err(Error::unsupported(feature, "Metal's have one dimension"));
+        }
+        Type::Array(array) if types[array.element] == Type::AccelerationStructure => {
+            let feature = "an array of acceleration structures outside an argument buffer";
+            return Err(Error::unsupported(feature, "make its set one"));
         }
         Type::Pointer(pointer) if pointer.space == AddressSpace::Texel => {
             let feature = "a texel pointer outside an atomic";

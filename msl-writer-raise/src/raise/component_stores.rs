@@ -13,8 +13,15 @@ use orchil_core_transform::{Derived, Error};
 use super::pointers::{addressable, variables_in};
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
-    let is_shared = |space| matches!(space, AddressSpace::Storage | AddressSpace::Workgroup);
-    for var in variables_in(module, is_shared) {
+    let is_shared = |space| {
+        matches!(
+            space,
+            AddressSpace::Storage | AddressSpace::Workgroup | AddressSpace::TaskPayload
+        )
+    };
+    let mut roots = variables_in(module, is_shared);
+    roots.extend(module.dereferenced());
+    for var in roots {
         if module.pointer(var).is_some_and(|it| !it.access.can_write()) {
             continue;
         }

@@ -12,7 +12,7 @@
 //! }                                       }
 //! ```
 
-use orchil_core_ir::{Module, Op, Opcode};
+use orchil_core_ir::{Module, Op, Opcode, Stage};
 use orchil_core_transform::specialize::{self, Scope};
 use orchil_core_transform::{Error, sink_module_code};
 use rustc_hash::FxHashMap;
@@ -31,6 +31,11 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         module,
         &specialize::Options::new(Vec::new(), Scope::ArrayLengths),
     )?;
+    // The threads of a mesh function share out its vertices by their number, which must be known.
+    let is_mesh = |entry| module[entry].stage() == Some(Stage::Mesh);
+    if module.has(Opcode::Extent) && module.entry_points().any(is_mesh) {
+        specialize::run(module, &specialize::Options::default())?;
+    }
     fix_threadgroup_size(module)?;
     sink_module_code(module)?;
     if module.has(Opcode::Override) {

@@ -17,6 +17,11 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     if !module.has_any(&[Opcode::BeginInterlock, Opcode::EndInterlock]) {
         return Ok(());
     }
+    if let Some(pointer) = module.dereferenced().next() {
+        let feature = "a buffer address in a fragment shader with a critical section";
+        let advice = "Metal orders only bound resources; bind the buffer through a descriptor";
+        return Err(Error::unsupported(feature, advice).at(module, pointer));
+    }
     for inst in module.find_codes(&[Opcode::BeginInterlock, Opcode::EndInterlock]) {
         module.destroy(inst);
     }

@@ -1,5 +1,7 @@
 //! The passes that take core IR to the MSL dialect.
 
+mod addresses;
+mod argument_buffers;
 mod array_lengths;
 mod atomics;
 mod barriers;
@@ -26,6 +28,7 @@ mod retyping;
 mod shader_io;
 mod stored_types;
 mod subgroups;
+mod supplied;
 mod texture_access;
 mod textures;
 mod threadgroup_layout;
@@ -38,8 +41,10 @@ mod volatile_buffers;
 mod workarounds;
 
 use orchil_core_ir::{
-    DialectAttribute, DialectValue, FunctionId, Module, Op, Pointer, Stage, Type, Types,
+    AddressSpace, DialectAttribute, DialectValue, FunctionId, Module, Op, Pointer, Stage, Type,
+    Types,
 };
+use orchil_core_transform::bindings::Declaration;
 use orchil_core_transform::{
     self as shared, ComparisonType, EntryNames, Error, ExitRules, Polyfills, Runner,
 };
@@ -48,7 +53,7 @@ use rustc_hash::FxHashSet;
 use crate::dialect::RAISED;
 use crate::{Options, Report, Warning, Workaround};
 use needs::Needs;
-use workarounds::{case_returns, discards, gradients, operations};
+use workarounds::{case_returns, discards, gradients, operations, sample_rate};
 
 /// The core ops that Metal's library lacks.
 const MISSING: Polyfills = Polyfills::INTEGER_MOD
@@ -82,25 +87,28 @@ pub fn raise(
     runner: &mut Runner<'_>,
 ) -> Result<Report, Error> {
     runner.validate_input(module)?;
-    shared::refuse_buffer_addresses(module, "bind the buffer through a descriptor")?;
     let source_entry = check_source::entry_point(module)?;
     add_mode(module, source_entry, &RAISED);
     let mut needs = Needs::new(options.target);
     let mut report = Report::default();
 
+    runner.run(module, "function_constants", function_constants::run)?;
+    // Argument buffers have room for the unused resources too, which are about to go.
+    let declared = argument_buffers::choice::declarations(module, options);
     raise_interface(module, options, runner)?;
     runner.run(module, "check_source", |m| check_source::run(m, &mut needs))?;
     let entry = check_source::entry_point(module)?;
-
-    // Slots go only to what is still used, and the sizes buffer needs one.
-    runner.run(module, "add_buffer_sizes", array_lengths::add_buffer)?;
-    report.resources = runner.run(module, "bindings", |m| bindings::run(m, &options.bindings))?;
-    runner.run(module, "array_lengths", array_lengths::run)?;
+    place_resources(module, &declared, options, runner, &mut needs, &mut report)?;
 
     // It looks for core stores and for `kill`.
     runner.run(module, "discards", discards::run)?;
+    runner.run(module, "sample_rate", |m| sample_rate::run(m, entry))?;
     raise_memory(module, options, runner, &needs)?;
     raise_operations(module, entry, options, runner, &mut needs)?;
+    // Until now, passes find each resource through its own variable.
+    runner.run(module, "argument_buffers", |m| {
+        argument_buffers::resolve::run(m, entry, &report.argument_buffers)
+    })?;
     raise_statements(module, options, runner)?;
     runner.run(module, "threadgroup_matrices", |m| {
         threadgroup_matrices::run(m, &mut needs)
@@ -122,10 +130,11 @@ pub fn raise(
     report.function_constants = overrides.filter_map(id).collect();
     let mut seen = FxHashSet::default();
     report.function_constants.retain(|&id| seen.insert(id));
-    report.threadgroup_memory = threadgroup_layout::total_size(module);
+    report.threadgroup_memory = threadgroup_layout::total_size(module, AddressSpace::Workgroup);
+    report.payload_memory = threadgroup_layout::total_size(module, AddressSpace::TaskPayload);
     report.entry_name = module[entry].name.clone();
     report.threadgroup_size = threadgroup_size(module, entry);
-    report.warnings = Warning::about(&report);
+    (report.warnings).extend(Warning::about_threadgroups(&report));
     Ok(report)
 }
 
@@ -138,13 +147,12 @@ fn add_mode(module: &mut Module, entry: FunctionId, attribute: &'static DialectA
     }
 }
 
-/// Settles the constants, inputs, outputs and resources of the entry point.
+/// Settles the inputs, outputs and resources of the entry point.
 fn raise_interface(
     module: &mut Module,
     options: &Options,
     runner: &mut Runner<'_>,
 ) -> Result<(), Error> {
-    runner.run(module, "function_constants", function_constants::run)?;
     // From here on, every pointer and handle leads back to its variable, as the driver needs for
     // interpolated inputs.
     runner.run(module, "specialize_pointers", shared::specialize_pointers)?;
@@ -157,7 +165,9 @@ fn raise_interface(
     // They may add a builtin input, so they come before the inputs are laid out.
     runner.run(module, "initialize_workgroup", shared::initialize_workgroup)?;
     if !options.framebuffer_fetch {
-        runner.run(module, "input_attachments", shared::input_attachments)?;
+        runner.run(module, "input_attachments", |m| {
+            shared::input_attachments(m, &options.io)
+        })?;
     }
     runner.run(module, "shader_io", |m| shader_io::run(m, &options.io))?;
 
@@ -168,9 +178,6 @@ fn raise_interface(
     runner.run(module, "simplify", shared::simplify)?;
     runner.run(module, "dead_code", shared::dead_code)?;
 
-    runner.run(module, "unbounded_arrays", |m| {
-        unbounded_arrays::run(m, options.unbounded_array_length)
-    })?;
     if options.framebuffer_fetch {
         let entry = check_source::entry_point(module)?;
         runner.run(module, "framebuffer_fetch", |m| {
@@ -179,6 +186,36 @@ fn raise_interface(
     }
     runner.run(module, "texture_access", texture_access::run)?;
     runner.run(module, "interlock", interlock::run)
+}
+
+/// Gives each resource that is still used a slot, or an id in an argument buffer.
+fn place_resources(
+    module: &mut Module,
+    declared: &[Declaration],
+    options: &Options,
+    runner: &mut Runner<'_>,
+    needs: &mut Needs,
+    report: &mut Report,
+) -> Result<(), Error> {
+    let mut buffers = runner.run(module, "argument_ids", |m| {
+        argument_buffers::layout::run(m, declared, options, needs, &mut report.warnings)
+    })?;
+    runner.run(module, "unbounded_arrays", |m| {
+        unbounded_arrays::run(m, options.unbounded_array_length)
+    })?;
+    // These two buffers need slots themselves.
+    runner.run(module, "add_buffer_sizes", array_lengths::add_buffer)?;
+    runner.run(module, "add_dynamic_offsets", |m| {
+        argument_buffers::resolve::add_dynamic_offsets(m, &buffers)
+    })?;
+    report.resources = runner.run(module, "bindings", |m| {
+        bindings::run(m, &options.bindings, &buffers)
+    })?;
+    runner.run(module, "array_lengths", |m| {
+        array_lengths::run(m, &mut buffers)
+    })?;
+    report.argument_buffers = buffers;
+    Ok(())
 }
 
 /// Gives buffers, threadgroup variables and tables the types that they have in Metal.
@@ -194,7 +231,10 @@ fn raise_memory(
     runner.run(module, "split_buffer_accesses", |m| {
         shared::split_buffer_accesses(m, is_aggregate)
     })?;
+    runner.run(module, "wrap_pointees", addresses::wrap_pointees)?;
     runner.run(module, "buffer_layouts", buffer_layouts::run)?;
+    runner.run(module, "fold_transposes", shared::fold_transposes)?;
+    // Loads of row-major matrices have added transposes.
     runner.run(module, "fold_transposes", shared::fold_transposes)?;
     // It makes aliased buffers volatile.
     runner.run(module, "buffer_slots", buffer_slots::run)?;
@@ -205,7 +245,9 @@ fn raise_memory(
     runner.run(module, "component_stores", component_stores::run)?;
     runner.run(module, "volatile_buffers", |m| {
         volatile_buffers::run(m, needs)
-    })
+    })?;
+    // The passes above find the memory behind addresses by its `dereference`.
+    runner.run(module, "addresses", addresses::run)
 }
 
 fn raise_operations(

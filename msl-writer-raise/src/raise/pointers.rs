@@ -19,6 +19,11 @@ pub(super) fn variables_in(module: &Module, test: impl Fn(AddressSpace) -> bool)
     module.module_vars().filter(passes).collect()
 }
 
+/// Whether an address space is Metal's `device`.
+pub(super) fn is_device(space: AddressSpace) -> bool {
+    matches!(space, AddressSpace::Storage | AddressSpace::Physical)
+}
+
 /// The image that a variable holds one or an array of.
 pub(super) fn image_behind(module: &Module, var: ValueId) -> Option<Image> {
     let types = &module.types;

@@ -118,6 +118,21 @@ impl StoredTypes {
         Ok(self.add(ty, Form::Array(buffer), 0, 1))
     }
 
+    /// The stored form of what lies at an address that is a multiple of `align`.
+    pub(super) fn at_address(
+        &mut self,
+        types: &mut Types,
+        ty: TypeId,
+        align: u32,
+    ) -> Result<StoredId, Error> {
+        let space = Space {
+            align: u64::from(align.max(types.align(ty))).min(BUFFER_ALIGNMENT),
+            room: u64::MAX,
+            is_written: true,
+        };
+        self.place(types, ty, space)
+    }
+
     /// Adds a form outside buffers, where Metal chooses the offsets and so sizes do not matter.
     pub(super) fn add_plain(&mut self, ty: TypeId, form: Form) -> StoredId {
         self.add(ty, form, 0, 1)

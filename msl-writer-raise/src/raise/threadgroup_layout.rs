@@ -13,9 +13,9 @@ pub(super) struct Shape {
     pub(super) has_matrix: bool,
 }
 
-/// The bytes that the threadgroup variables take, in the order of their declarations.
-pub(super) fn total_size(module: &Module) -> u64 {
-    let mut vars = module.module_vars_in(AddressSpace::Workgroup).peekable();
+/// The bytes that the variables of one address space take, in the order of their declarations.
+pub(super) fn total_size(module: &Module, space: AddressSpace) -> u64 {
+    let mut vars = module.module_vars_in(space).peekable();
     if vars.peek().is_none() {
         return 0;
     }

@@ -1,4 +1,5 @@
 //! Gives a length to each array of resources that has none, since every element needs a slot.
+//! One in an argument buffer needs none, unless the user gives it.
 //!
 //! ```text
 //! %maps:ptr<handle, array<sampler>> = var      %maps:ptr<handle, array<sampler, 16>> = var
@@ -8,12 +9,14 @@ use orchil_core_ir::{Array, Extent, Module, Op, Type, TypeId};
 use orchil_core_transform::bindings::resource_name;
 use orchil_core_transform::{Derived, Error};
 
+use super::argument_buffers::is_member;
 use super::pointers::pointer_like;
 
 pub(super) fn run(module: &mut Module, length: Option<u32>) -> Result<(), Error> {
     let unbounded = |var| {
         let array = module.types.as_array(module.content_ty(var))?;
-        (array.length == Extent::Open).then_some((var, array))
+        let stays_open = length.is_none() && is_member(module, var);
+        (array.length == Extent::Open && !stays_open).then_some((var, array))
     };
     let arrays: Vec<_> = module.module_vars().filter_map(unbounded).collect();
     for (var, array) in arrays {
@@ -25,7 +28,7 @@ pub(super) fn run(module: &mut Module, length: Option<u32>) -> Result<(), Error>
             };
             return Err(Error::unsupported(
                 format!("the unbounded array of resources {which}"),
-                "each element needs a slot in Metal, so set the option `unbounded-array-length`",
+                "it needs MSL 3.0 and argument buffers of tier 2, or else the option `unbounded-array-length`",
             )
             .at(module, var));
         };

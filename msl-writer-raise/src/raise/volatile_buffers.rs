@@ -32,6 +32,7 @@ pub(super) fn run(module: &mut Module, needs: &Needs) -> Result<(), Error> {
         false => &VOLATILE,
     };
     let buffers = variables_in(module, |space| space == AddressSpace::Storage).into_iter();
+    let buffers = buffers.chain(module.dereferenced());
     let mut accesses: Vec<_> = buffers
         .flat_map(|var| shared_accesses(module, var))
         .collect();

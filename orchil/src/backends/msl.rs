@@ -1,14 +1,16 @@
 //! MSL as a backend.
 
-use orchil_core_backend::values::{named, number, switch};
+use orchil_core_backend::values::{Parsed, binding, named, number, switch};
 use orchil_core_backend::{Backend, Request, Setting, Sharing, Warning, Written, settings};
 use orchil_core_ir::Module;
 use orchil_core_transform::bindings::Declaration;
 use orchil_core_transform::specialize::Scope;
 use orchil_msl_writer_raise as msl;
 
-use crate::reflection::Msl;
-use crate::{MslPlatform, MslVersion, MslWorkaround, Runner, SlotClass};
+use crate::reflection::{ArgumentBuffer, Msl};
+use crate::{
+    MslArgumentBuffers, MslArgumentSet, MslPlatform, MslVersion, MslWorkaround, Runner, SlotClass,
+};
 
 /// The options of [`Format::Msl`](crate::Format::Msl).
 #[derive(Clone, Debug, Default)]
@@ -20,10 +22,13 @@ pub struct MslOptions {
     pub platform: MslPlatform,
     /// Reads input attachment N from colour attachment N, and not from a texture.
     pub framebuffer_fetch: bool,
-    /// How many slots an array of resources without a length takes. Without this it is an error.
+    /// How many slots an array of resources without a length takes. Without this, its set
+    /// becomes an argument buffer.
     pub unbounded_array_length: Option<u32>,
     /// The driver faults to work around, besides those that always are.
     pub workarounds: Vec<MslWorkaround>,
+    /// Which descriptor sets are argument buffers.
+    pub argument_buffers: MslArgumentBuffers,
 }
 
 impl Backend for MslOptions {
@@ -41,6 +46,14 @@ impl Backend for MslOptions {
             "framebuffer-fetch": Switch => o.framebuffer_fetch = switch(text)?;
             /// How many slots an array of resources without a length takes
             "unbounded-array-length": Value("N") => o.unbounded_array_length = Some(number(text)?);
+            /// Make every descriptor set an argument buffer
+            "argument-buffers": Switch => o.argument_buffers.all_sets = switch(text)?;
+            /// Make one set an argument buffer, by default at the buffer slot of its number
+            "argument-buffer": List("SET[=SLOT]") => o.argument_buffers.sets.push(argument_set(text)?);
+            /// 1 or 2 (the default): what the GPU's argument buffers can hold
+            "argument-buffer-tier": Value("TIER") => o.argument_buffers.tier = named(text)?;
+            /// Add an offset from the buffer dynamic_offsets to this buffer of an argument buffer
+            "dynamic-buffer": List("SET,BINDING") => o.argument_buffers.dynamic_buffers.push(binding(text)?);
             /// Work around a driver fault: comparison-level, cube-gradients, half-tables, unsigned-division or writes-before-discard
             "msl-workaround": List("NAME") => o.workarounds.push(named(text)?);
         }
@@ -75,6 +88,7 @@ impl Backend for MslOptions {
         options.framebuffer_fetch = self.framebuffer_fetch;
         options.unbounded_array_length = self.unbounded_array_length;
         options.workarounds.clone_from(&self.workarounds);
+        options.argument_buffers.clone_from(&self.argument_buffers);
         let output = msl::write(module, &options, runner)?;
 
         let report = output.report;
@@ -85,9 +99,20 @@ impl Backend for MslOptions {
         let warn = |it: &msl::Warning| Warning::new(it.code(), it.to_string());
         written.warnings.extend(report.warnings.iter().map(warn));
         if request.reflect {
-            let lowest_version = report.lowest_version;
-            written.typed_details = Some(Box::new(Msl { lowest_version }));
+            written.typed_details = Some(Box::new(Msl {
+                lowest_version: report.lowest_version,
+                argument_buffers: (report.argument_buffers.iter().map(ArgumentBuffer::of))
+                    .collect(),
+            }));
         }
         Ok(written)
     }
+}
+
+/// `SET` or `SET=SLOT`
+fn argument_set(text: &str) -> Parsed<MslArgumentSet> {
+    Ok(match text.split_once('=') {
+        Some((set, slot)) => MslArgumentSet::new(number(set)?, Some(number(slot)?)),
+        None => MslArgumentSet::new(number(text)?, None),
+    })
 }

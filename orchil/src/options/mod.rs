@@ -61,6 +61,8 @@ pub struct Options {
     pub read_only_sets: BTreeSet<u32>,
     /// Storage buffers and images in these sets count as writable, whatever the shader declares.
     pub writable_sets: BTreeSet<u32>,
+    /// Draws each view of multiview as an instance, into the layer of that view.
+    pub layered_multiview: bool,
     /// New names for resources. Of two for one resource, the later counts.
     pub renames: Vec<Rename>,
     /// New names for the blocks of buffers, in a format whose host looks blocks up by name.

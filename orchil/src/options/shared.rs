@@ -10,7 +10,7 @@ use orchil_core_backend::{Setting, settings};
 use orchil_core_transform::bindings::{ClassSpace, Kind, Mapping, Scheme, Shift};
 
 use crate::stage::STAGE_NAMES;
-use crate::{DepthRange, Options, Stage};
+use crate::{AttachmentLayer, DepthRange, Options, Stage};
 
 const PLACE: &str = "SET,BINDING";
 
@@ -71,6 +71,10 @@ pub(crate) const SHARED_SETTINGS: &[Setting<Options>] = settings! { |o, text|
         "buffer-sizes-binding": Value(PLACE) => o.bindings.buffer_sizes = Some(place(text)?);
         /// Where the array of buffers that addresses lead into goes
         "address-table-binding": Value(PLACE) => o.bindings.address_table = Some(place(text)?);
+        /// Where the buffer for the offsets of dynamic buffers goes
+        "dynamic-offsets-binding": Value(PLACE) => o.bindings.dynamic_offsets = Some(place(text)?);
+        /// Where the buffer for the first view and the number of views goes
+        "view-range-binding": Value(PLACE) => o.bindings.view_range = Some(place(text)?);
         /// Where the buffer for a ray tracing shader's record goes
         "shader-record-binding": Value(PLACE) => o.bindings.shader_record = Some(place(text)?);
     }
@@ -89,6 +93,11 @@ pub(crate) const SHARED_SETTINGS: &[Setting<Options>] = settings! { |o, text|
         "depth-clamp": Value("MIN,MAX") => o.io.depth_clamp = Some(depth_range(text)?);
         /// Declare a position input in a fragment shader that reads none
         "add-position-input": Switch => o.io.add_position_input = switch(text)?;
+        /// Draw each view of multiview as an instance, into the layer of that view
+        "layered-multiview": Switch => o.layered_multiview = switch(text)?;
+        /// Which layer of input attachments is read: none, view or layer
+        "attachment-layer": Value("LAYER")
+            => o.io.attachment_layer = Some(one_of(text, AttachmentLayer::ALL, AttachmentLayer::name)?);
         /// Pass only these locations on to the next stage
         "keep-locations": Value("N,N,...") => o.io.kept_locations = Some(numbers(text)?);
     }

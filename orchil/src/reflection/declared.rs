@@ -158,6 +158,7 @@ pub(super) fn slot(placement: &Placement, classes: &[SlotClass]) -> Slot {
         },
         space: placement.place.set,
         index: placement.place.binding,
+        container: placement.container,
     }
 }
 
@@ -169,6 +170,8 @@ fn source(origin: Origin) -> Source {
         Origin::Supplied(Supplied::DrawParameters) => Source::DrawParameters,
         Origin::Supplied(Supplied::BufferSizes) => Source::BufferSizes,
         Origin::Supplied(Supplied::AddressTable) => Source::AddressTable,
+        Origin::Supplied(Supplied::DynamicOffsets) => Source::DynamicOffsets,
+        Origin::Supplied(Supplied::ViewRange) => Source::ViewRange,
         _ => Source::Descriptor,
     }
 }

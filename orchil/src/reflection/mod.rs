@@ -5,6 +5,7 @@
 //! These types are also the JSON format: each field is a key, in which `None` is `null`. Within one
 //! [`VERSION`], keys and values of enums may be added, and none is removed or changes its meaning.
 
+mod argument_buffers;
 mod constants;
 mod declared;
 mod draft;
@@ -17,6 +18,7 @@ mod resources;
 mod structs;
 mod varyings;
 
+pub use argument_buffers::{Argument, ArgumentBuffer};
 pub(crate) use draft::Draft;
 pub use execution::{Memory, Modes};
 pub use inspection::{InspectedEntryPoint, Inspection};
@@ -155,5 +157,8 @@ records! {
         /// The lowest language version that the output compiles with.
         #[cfg_attr(feature = "json", serde(with = "json::version"))]
         pub lowest_version: MslVersion,
+        /// The descriptor sets that are argument buffers.
+        #[cfg_attr(feature = "json", serde(default))]
+        pub argument_buffers: Vec<ArgumentBuffer>,
     }
 }

@@ -96,6 +96,10 @@ records! {
         BufferSizes,
         /// A raw view of each buffer that addresses lead into, at the index in their high word.
         AddressTable,
+        /// For each dynamic buffer, the offset in bytes that the shader adds to its address.
+        DynamicOffsets,
+        /// The first view that the draw renders, and the number of views.
+        ViewRange,
     }
 
     /// A place in the output.
@@ -106,6 +110,9 @@ records! {
         pub space: u32,
         /// The first register, slot or binding.
         pub index: u32,
+        /// The buffer slot of the argument buffer that holds the resource, if one does. The index is
+        /// then its id in there, and the space is its set.
+        pub container: Option<u32>,
     }
 
     /// A [class of slots](crate::SlotClass), as its target calls it.

@@ -14,7 +14,7 @@ const IMAGE: &str = "image<d2, f32, sampled>";
 /// Kinds: `ubo`, `push`, `ro` and `rw` (storage buffers), `tex` (combined), `four` (an array of
 /// images), `many` (an open one), `roimg` and `img` (storage images). Only a compute shader writes.
 /// `count` and `draw` read the workgroup count and the draw index.
-fn shader(stage: &str, resources: &str) -> Shader {
+pub(crate) fn shader(stage: &str, resources: &str) -> Shader {
     let mut head = String::from("struct S {\n  x:f32 @offset(0)\n}\n");
     let (mut params, mut body) = (String::new(), String::new());
     for word in resources.split_whitespace() {
@@ -101,7 +101,7 @@ fn resource(name: &str, writes: bool) -> (String, String) {
     (named(pointer), named(read))
 }
 
-fn alone(stage: &str, resources: &str, options: &Options) -> Output {
+pub(crate) fn alone(stage: &str, resources: &str, options: &Options) -> Output {
     let output = shader(stage, resources).compile(options);
     output.unwrap_or_else(|error| panic!("{error}"))
 }
@@ -110,7 +110,7 @@ fn compute(resources: &str, settings: &str) -> String {
     summary(&alone("compute", resources, &options(settings)))
 }
 
-fn linked(vertex: &str, fragment: &str, settings: &str) -> [Output; 2] {
+pub(crate) fn linked(vertex: &str, fragment: &str, settings: &str) -> [Output; 2] {
     let mut options = options(settings);
     options.link = vec![shader("vertex", vertex), shader("fragment", fragment)];
     [("vertex", vertex), ("fragment", fragment)].map(|(stage, own)| alone(stage, own, &options))

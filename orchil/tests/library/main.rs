@@ -1,10 +1,12 @@
 //! The library: bindings, conventions and reflection, from IR text and from the examples.
 
+mod argument_buffers;
 mod bindings;
 mod fxc;
 mod inspection;
 mod layouts;
 mod locations;
+mod multiview;
 mod output_cost;
 mod reflection;
 mod stored;

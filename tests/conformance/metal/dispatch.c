@@ -1,7 +1,8 @@
-// Runs a shader on the CPU: dispatch GROUPS_X GROUPS_Y GROUPS_Z THREADS_X THREADS_Y THREADS_Z FILE...
+// Runs a shader on the CPU: dispatch GROUPS_X GROUPS_Y GROUPS_Z THREADS_X THREADS_Y THREADS_Z [ADDRESS FILE]...
 //
-// The files are the buffers and textures, and are changed in place. Each thread is a coroutine that
-// runs until it ends, meets a barrier or is preempted, so no two run at once.
+// The files are the buffers and textures, and are changed in place. Each lies at its address, or
+// anywhere if that is 0. Each thread is a coroutine that runs until it ends, meets a barrier or is
+// preempted, so no two run at once.
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -92,11 +93,13 @@ int main(int argc, char **argv) {
         position.size[axis] = atoi(argv[4 + axis]);
     }
     files = calloc(argc, sizeof *files);
-    for (int index = 0; FIRST_FILE + index < argc; index++) {
-        int file = open(argv[FIRST_FILE + index], O_RDWR);
-        files[index] = mmap(0, lseek(file, 0, SEEK_END), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    for (int index = 0; FIRST_FILE + 2 * index < argc; index++) {
+        void *address = (void *)atol(argv[FIRST_FILE + 2 * index]);
+        const char *path = argv[FIRST_FILE + 2 * index + 1];
+        int file = open(path, O_RDWR), flags = MAP_SHARED | (address ? MAP_FIXED_NOREPLACE : 0);
+        files[index] = mmap(address, lseek(file, 0, SEEK_END), PROT_READ | PROT_WRITE, flags, file, 0);
         if (files[index] == MAP_FAILED) {
-            perror(argv[FIRST_FILE + index]);
+            perror(path);
             return 1;
         }
     }

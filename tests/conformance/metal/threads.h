@@ -67,7 +67,12 @@ METAL_ATOMIC_ACCESS(device, float)
 METAL_UPDATE(device, float, atomic_fetch_add_explicit, old + operand)
 #endif
 
-enum class mem_flags { mem_none = 0, mem_device = 1, mem_threadgroup = 2, mem_texture = 4 };
+enum class mem_flags {
+    mem_none = 0, mem_device = 1, mem_threadgroup = 2, mem_texture = 4,
+#if METAL_SINCE(300, 300)
+    mem_object_data = 16,
+#endif
+};
 inline mem_flags operator|(mem_flags a, mem_flags b) { return mem_flags(int(a) | int(b)); }
 extern "C" void orchil_barrier();
 inline void threadgroup_barrier(mem_flags) { orchil_barrier(); }

@@ -41,6 +41,7 @@ fn pass(name: &str, case: &Case, module: &mut Module) -> Result<(), Error> {
         "fold_transposes" => transform::fold_transposes(module),
         "hoist_constant_tables" => transform::hoist_constant_tables(module),
         "initialize_workgroup" => transform::initialize_workgroup(module),
+        "layered_multiview" => transform::shader_io::layered_multiview(module),
         "legalize_exits" => {
             let mut rules = ExitRules::default();
             rules.no_continue_in_switch = case.option("no-continue-in-switch").is_some();

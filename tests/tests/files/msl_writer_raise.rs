@@ -1,6 +1,6 @@
 //! The MSL writer: one of its passes, or all of them and the printer.
 
-use orchil_core_ir::Module;
+use orchil_core_ir::{Binding, Module};
 use orchil_msl_writer_raise::{self as msl, DIALECT, Options};
 
 use crate::case::{Case, Outcome};
@@ -31,6 +31,12 @@ fn options(case: &Case, module: &mut Module) -> Options {
             "platform" => options.target.platform = setting.parse(),
             "entry-name" => options.entry_name = Some(value.clone()),
             "workaround" => options.workarounds.push(setting.parse()),
+            "argument-buffers" => options.argument_buffers.all_sets = true,
+            "argument-buffer-tier" => options.argument_buffers.tier = setting.parse(),
+            "dynamic-binding" => {
+                let binding = Binding::new(0, setting.parse());
+                options.argument_buffers.dynamic_buffers.push(binding);
+            }
             "framebuffer-fetch" => options.framebuffer_fetch = true,
             "unbounded-array-length" => options.unbounded_array_length = Some(setting.parse()),
             _ if crate::shader_io::set(&mut options.io, setting, module) => {}

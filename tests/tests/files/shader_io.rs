@@ -3,7 +3,8 @@
 use orchil_core_ir::{Attributes, Builder, Builtin, FunctionId, Member, Module, TypeId, ValueId};
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::{
-    self, DepthRange, Io, Options, Parameter, Returned, ShaderIoBackendState, StageInterface,
+    self, AttachmentLayer, DepthRange, Io, Options, Parameter, Returned, ShaderIoBackendState,
+    StageInterface,
 };
 
 use crate::case::{Case, Setting};
@@ -27,6 +28,7 @@ pub(crate) fn set(options: &mut Options, setting: &Setting, module: &mut Module)
             let locations = locations.map(|one| one.parse().expect("a location"));
             options.kept_locations = Some(locations.collect());
         }
+        "attachment-layer" => options.attachment_layer = AttachmentLayer::from_name(value),
         "flip-y" => options.flip_y = true,
         "remap-depth" => options.remap_depth = true,
         "expand-depth" => options.expand_depth = true,

@@ -242,7 +242,7 @@ fn bind_for_metal(module: &mut Module, case: &Run, resources: &[Placement]) -> I
 
 #[test]
 fn raised_msl_keeps_the_results() {
-    let mut config = Config::default();
+    let mut config = with_addresses();
     config.scalars.retain(|&scalar| scalar != Scalar::F64);
     with_options(config, MSL, |program, drawn| {
         for case in &program.runs {

@@ -7,6 +7,8 @@
 //! image_load %subpass, (0, 0)     =>      image_load %texture, (load %pixel)
 //! ```
 //!
+//! Under multiview the textures have layers, and the view index is a third coordinate.
+//!
 //! Run [`specialize_pointers`](crate::specialize_pointers) first.
 
 use orchil_core_ir::{
@@ -14,7 +16,7 @@ use orchil_core_ir::{
     Name, Op, Opcode, Position, Scalar, Stage, TypeId, ValueId,
 };
 
-use crate::shader_io::builtin_input;
+use crate::shader_io::{AttachmentLayer, Direction, Options, builtin_input, path_to};
 use crate::{Derived, Error};
 
 const PIXEL: TypeId = TypeId::vector(Scalar::I32, 2);
@@ -34,20 +36,25 @@ fn attachments(module: &Module) -> Vec<(ValueId, Image)> {
 /// Makes each input attachment a sampled 2D image, which is read at the fragment's position.
 ///
 /// It may add an input, so it comes before [`shader_io`](crate::shader_io).
-pub fn input_attachments(module: &mut Module) -> Result<(), Error> {
+pub fn input_attachments(module: &mut Module, options: &Options) -> Result<(), Error> {
     let mut pixel = None;
     for (var, image) in attachments(module) {
+        let layer = layer_input(module, options);
         let derived = Derived::of(module, var);
         for read in derived.uses.iter().map(|user| user.inst) {
             if !matches!(module.op(read), Op::ImageLoad(_)) {
                 continue;
             }
-            let pixel = *pixel.get_or_insert_with(|| declare_pixel(module));
+            let pixel = *pixel.get_or_insert_with(|| declare_pixel(module, layer));
             let offset = module.operand(read, 1);
             let mut b = Builder::before(module, read);
             let mut coordinate = b.load(pixel);
             if !b.module.is_zero(offset) {
-                let offset = b.convert(PIXEL, offset);
+                let mut offset = b.convert(PIXEL, offset);
+                if layer.is_some() {
+                    let same_layer = b.value(0);
+                    offset = b.construct(b.ty(coordinate), &[offset, same_layer]);
+                }
                 coordinate = b.add(coordinate, offset);
             }
             module.set_operand(read, 1, coordinate);
@@ -55,6 +62,7 @@ pub fn input_attachments(module: &mut Module) -> Result<(), Error> {
         let texture = Image {
             dimension: Dimension::D2,
             usage: ImageUsage::Sampled,
+            arrayed: layer.is_some(),
             ..image
         };
         derived.retype_images(module, texture);
@@ -62,17 +70,40 @@ pub fn input_attachments(module: &mut Module) -> Result<(), Error> {
     Ok(())
 }
 
-/// A private variable, which each fragment shader sets to its pixel.
-fn declare_pixel(module: &mut Module) -> ValueId {
+/// The builtin that gives the layer to read, if the attachments have layers.
+fn layer_input(module: &Module, options: &Options) -> Option<Builtin> {
+    let view = Builtin::ViewIndex;
+    let params = module.entry_points().flat_map(|entry| module.params(entry));
+    let mut inputs = params
+        .copied()
+        .chain(module.module_vars_in(AddressSpace::Input));
+    let is_multiview = inputs.any(|input| path_to(view, module.attributes(input)).is_some())
+        || (options.linked.iter()).any(|other| other.length_of(view, Direction::Input) > 0);
+    match options.attachment_layer {
+        Some(AttachmentLayer::None) => None,
+        Some(AttachmentLayer::View) => Some(view),
+        Some(AttachmentLayer::Layer) => Some(Builtin::Layer),
+        None => is_multiview.then_some(view),
+    }
+}
+
+/// A private variable, which each fragment shader sets to its pixel and any layer.
+fn declare_pixel(module: &mut Module, layer: Option<Builtin>) -> ValueId {
+    let place = TypeId::vector(Scalar::I32, if layer.is_some() { 3 } else { 2 });
     let b = &mut Builder::new(module, Position::End(module.root()));
-    let pixel = b.module_var("pixel", AddressSpace::Private, PIXEL, Attributes::default());
+    let pixel = b.module_var("pixel", AddressSpace::Private, place, Attributes::default());
     for entry in module.entry_points().collect::<Functions>() {
         if module[entry].stage() == Some(Stage::Fragment) {
             let b = &mut Builder::new(module, Position::Start(module[entry].body()));
             let ty = TypeId::vector(Scalar::F32, 4);
             let position = builtin_input(b, entry, Builtin::Position, ty);
             let centre = b.swizzle(position, &[0, 1]);
-            let coordinate = b.convert(PIXEL, centre);
+            let mut coordinate = b.convert(PIXEL, centre);
+            if let Some(builtin) = layer {
+                let layer = builtin_input(b, entry, builtin, TypeId::U32);
+                let layer = b.bitcast(TypeId::I32, layer);
+                coordinate = b.construct(place, &[coordinate, layer]);
+            }
             b.store(pixel, coordinate);
         }
     }

@@ -39,7 +39,7 @@ pub(in crate::raise) fn share_entry_inputs(module: &mut Module) {
     }
 }
 
-fn index(b: &mut Builder<'_>, entry: FunctionId, builtin: Builtin) -> ValueId {
+pub(super) fn index(b: &mut Builder<'_>, entry: FunctionId, builtin: Builtin) -> ValueId {
     entry_input(b.module, entry, &Io::builtin(builtin, TypeId::U32))
 }
 

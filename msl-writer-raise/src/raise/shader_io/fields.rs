@@ -3,7 +3,7 @@
 //! Each is a scalar or vector, so matrices and arrays take one for each location. A vertex attribute
 //! or colour attachment is one member however many variables share it, while varyings match by
 //! name and so keep a member for each component that one starts at. Their types must match too, so a
-//! fragment input is declared as the linked vertex shader writes it.
+//! fragment input is declared as the linked stage writes it.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -52,6 +52,8 @@ pub(super) struct Piece {
     key: Key,
     first_component: u8,
 }
+
+pub(super) type Pieces = SmallVec<[Piece; 1]>;
 
 impl Piece {
     fn whole(key: Key, ty: TypeId, path: &[u32]) -> Self {
@@ -118,7 +120,7 @@ impl<'o> Fields<'o> {
     }
 
     /// Adds an input or output that has a location.
-    pub(super) fn add(&mut self, types: &Types, io: &Io) -> Result<SmallVec<[Piece; 1]>, Error> {
+    pub(super) fn add(&mut self, types: &Types, io: &Io) -> Result<Pieces, Error> {
         let component = io.attributes.component.unwrap_or(0);
         let mut pieces = SmallVec::new();
         for part in io.parts(types) {
@@ -194,7 +196,7 @@ impl<'o> Fields<'o> {
 
     /// Adds the varyings through which a fragment function reads clip distances, since it cannot
     /// read the builtin.
-    pub(super) fn add_clip_varyings(&mut self, types: &Types, io: &Io) -> SmallVec<[Piece; 1]> {
+    pub(super) fn add_clip_varyings(&mut self, types: &Types, io: &Io) -> Pieces {
         let mut pieces = SmallVec::new();
         for index in 0..types.element_count(io.ty).unwrap_or(0) {
             let (key, mut attributes) = (Key::ClipVarying(index), Attributes::default());
@@ -206,7 +208,7 @@ impl<'o> Fields<'o> {
     }
 
     /// Adds a builtin output. Clip distances are a C array, which is set element by element.
-    pub(super) fn add_builtin(&mut self, types: &Types, io: &Io) -> SmallVec<[Piece; 1]> {
+    pub(super) fn add_builtin(&mut self, types: &Types, io: &Io) -> Pieces {
         let Some(builtin) = io.attributes.builtin else {
             return SmallVec::new();
         };

@@ -15,23 +15,27 @@
 
 mod builtin_inputs;
 mod fields;
+mod mesh;
+mod outputs;
 
 use orchil_core_ir::{
     Builder, Builtin, FunctionId, ModeFlags, Module, Op, Sampling, Scalar, Stage, TypeId, ValueId,
 };
+use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::{
-    self, Direction, EntryInfo, InterpolationPoint, Io, Options, Parameter, Returned,
-    ShaderIoBackendState, Varying,
+    self, Direction, EntryInfo, InterpolationPoint, Io, MeshElement, Options, Parameter, Returned,
+    ShaderIoBackendState, StageInterface, Varying, shades_samples,
 };
-use orchil_core_transform::{Error, part_of};
 use smallvec::SmallVec;
 
 pub(super) use builtin_inputs::{entry_input, share_entry_inputs};
 pub(super) use fields::COLOR_ATTACHMENTS;
-use fields::{Fields, Piece};
+use fields::{Fields, Pieces};
+use mesh::Mesh;
+use outputs::Outputs;
 
 use super::casts::{cast, with_scalar};
-use crate::{builtins, dialect as msl};
+use crate::dialect as msl;
 
 pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
     shader_io::run(module, options, |entry| {
@@ -40,24 +44,24 @@ pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
             inputs: Vec::new(),
             outputs: Vec::new(),
             stage_in: Fields::new(entry.stage, Direction::Input, written_before(options)),
-            returned: Fields::new(entry.stage, Direction::Output, &[]),
-            result: None,
+            returned: Outputs::new(entry.stage, "out"),
+            mesh: (entry.stage == Stage::Mesh).then(|| Mesh::new(entry)),
         })
     })?;
     share_entry_inputs(module);
     Ok(())
 }
 
-/// What the linked vertex shader writes, if there is one.
+/// What the linked vertex or mesh shader writes, if there is one.
 fn written_before(options: &Options) -> &[Varying] {
-    let vertex = options.linked.iter().find(|it| it.stage == Stage::Vertex);
-    vertex.map_or(&[], |vertex| &vertex.outputs)
+    let before = StageInterface::before(&options.linked, Stage::Fragment);
+    before.map_or(&[], |before| &before.outputs)
 }
 
 /// An input or output, and where its scalars and vectors are. A builtin input has no pieces.
 struct Placed {
     io: Io,
-    pieces: SmallVec<[Piece; 1]>,
+    pieces: Pieces,
 }
 
 struct State<'o> {
@@ -65,9 +69,9 @@ struct State<'o> {
     inputs: Vec<Placed>,
     outputs: Vec<Placed>,
     stage_in: Fields<'o>,
-    returned: Fields<'o>,
-    /// The variable that collects the outputs.
-    result: Option<ValueId>,
+    returned: Outputs,
+    /// The outputs of a mesh function, which returns nothing.
+    mesh: Option<Mesh>,
 }
 
 impl State<'_> {
@@ -77,11 +81,7 @@ impl State<'_> {
 
     /// Whether the shader runs once for each sample.
     fn is_per_sample(&self) -> bool {
-        self.inputs.iter().any(|Placed { io, .. }| {
-            io.is(Builtin::SampleIndex)
-                || io.is(Builtin::SamplePosition)
-                || io.attributes.sampling == Some(Sampling::Sample)
-        })
+        (self.inputs.iter()).any(|input| shades_samples(&input.io.attributes))
     }
 
     /// Builds an input from its members, each of which `read` may interpolate.
@@ -103,15 +103,6 @@ impl State<'_> {
             values.push(with_scalar(b, value, scalar));
         }
         construct(b, io.ty, &mut values.into_iter())
-    }
-
-    fn result(&mut self, b: &mut Builder<'_>) -> ValueId {
-        let ty = b.module[self.entry.wrapper].return_type;
-        *self.result.get_or_insert_with(|| {
-            let zero = b.module.zero(ty);
-            let var = b.var(ty, Some(zero));
-            b.named("out", var)
-        })
     }
 }
 
@@ -135,22 +126,23 @@ impl ShaderIoBackendState for State<'_> {
 
     fn add_output(&mut self, b: &mut Builder<'_>, io: Io) -> Result<(), Error> {
         let tests_early = (self.entry.modes.flags).contains(ModeFlags::EARLY_FRAGMENT_TESTS);
-        let pieces = match io.attributes.builtin {
+        let pieces = match (io.attributes.builtin, &mut self.mesh) {
             // They come too late to matter, and Metal refuses them.
-            Some(Builtin::FragDepth | Builtin::FragStencilRef) if tests_early => SmallVec::new(),
-            Some(builtin) => {
-                if builtins::attribute(builtin, self.entry.stage, Direction::Output).is_none() {
-                    return Err(builtins::lacks(builtin, self.entry.stage));
-                }
-                self.returned.add_builtin(&b.module.types, &io)
-            }
-            None => self.returned.add(&b.module.types, &io)?,
+            (Some(Builtin::FragDepth | Builtin::FragStencilRef), _) if tests_early => Pieces::new(),
+            (_, Some(mesh)) => mesh.add(&b.module.types, &io)?,
+            _ => self.returned.add(&b.module.types, &io)?,
         };
         self.outputs.push(Placed { io, pieces });
         Ok(())
     }
 
     fn finalize_inputs(&mut self, b: &mut Builder<'_>) -> Result<Vec<Parameter>, Error> {
+        if let Some(mesh) = &mut self.mesh {
+            return Ok(vec![mesh.parameter(&mut b.module.types, &self.entry)?]);
+        }
+        if self.entry.stage == Stage::Task {
+            return Ok(vec![mesh::grid_parameter(&mut b.module.types)]);
+        }
         let name = [&self.entry.name, "_inputs"].concat();
         let stage_in = self.stage_in.finish(&mut b.module.types, name);
         let parameter = |Returned { ty, attributes }| Parameter {
@@ -162,10 +154,8 @@ impl ShaderIoBackendState for State<'_> {
     }
 
     fn finalize_outputs(&mut self, b: &mut Builder<'_>) -> Result<Option<Returned>, Error> {
-        let has_position = self.outputs.iter().any(|it| it.io.is(Builtin::Position));
-        if self.entry.stage == Stage::Vertex && !self.outputs.is_empty() && !has_position {
-            let position = Io::builtin(Builtin::Position, TypeId::vector(Scalar::F32, 4));
-            self.returned.add_builtin(&b.module.types, &position);
+        if self.entry.stage == Stage::Vertex && !self.outputs.is_empty() {
+            self.returned.add_position(&b.module.types);
         }
         let name = [&self.entry.name, "_outputs"].concat();
         Ok(self.returned.finish(&mut b.module.types, name))
@@ -221,37 +211,66 @@ impl ShaderIoBackendState for State<'_> {
         index: usize,
         value: ValueId,
     ) -> Result<(), Error> {
-        for piece in std::mem::take(&mut self.outputs[index].pieces) {
-            let result = self.result(b);
-            let part = part_of(b, value, &piece.path);
-            let member = b.access(result, [self.returned.position(&piece)]);
-            let ty = b.module.pointer(member).map_or(piece.ty, |it| it.pointee);
-            if b.module.types.as_array(ty).is_some() {
-                let element = b.access(member, piece.path.iter().copied());
-                b.store(element, part);
-                continue;
-            }
-            let scalar = b.module.types.scalar(ty).unwrap_or(Scalar::F32);
-            let part = with_scalar(b, part, scalar);
-            if piece.ty.width() == ty.width() {
-                b.store(member, part);
-                continue;
-            }
-            for (from, &to) in (0..).zip(piece.components()) {
-                let (place, component) =
-                    (b.access(member, [u32::from(to)]), b.swizzle(part, &[from]));
-                b.store(place, component);
-            }
-        }
+        self.returned.set(b, &self.outputs[index].pieces, value);
         Ok(())
     }
 
     fn make_return_value(&mut self, b: &mut Builder<'_>) -> Result<Option<ValueId>, Error> {
-        if b.module[self.wrapper()].return_type == TypeId::VOID {
-            return Ok(None);
+        // An input for each sample may lose its attribute, as a flat one does. This always holds.
+        if self.is_per_sample() {
+            builtin_inputs::sample_index(b, self.wrapper());
         }
-        let result = self.result(b);
-        Ok(Some(b.load(result)))
+        Ok(self.returned.value(b))
+    }
+
+    fn set_mesh_size(
+        &mut self,
+        b: &mut Builder<'_>,
+        _: ValueId,
+        primitives: ValueId,
+    ) -> Result<(), Error> {
+        if let Some(mesh) = &self.mesh {
+            mesh.set_size(b, primitives);
+        }
+        Ok(())
+    }
+
+    fn set_output_element(
+        &mut self,
+        b: &mut Builder<'_>,
+        index: usize,
+        element: ValueId,
+        value: ValueId,
+    ) -> Result<(), Error> {
+        if let Some(mesh) = &mut self.mesh {
+            let Placed { io, pieces } = &self.outputs[index];
+            mesh.set(b, io, pieces, element, value);
+        }
+        Ok(())
+    }
+
+    fn takes_whole_elements(&self) -> bool {
+        true
+    }
+
+    fn finish_element(&mut self, b: &mut Builder<'_>, kind: MeshElement, element: ValueId) {
+        if let Some(mesh) = &mut self.mesh {
+            mesh.finish_element(b, kind, element);
+        }
+    }
+
+    fn keeps_payload(&self) -> bool {
+        true
+    }
+
+    fn launch_meshes(
+        &mut self,
+        b: &mut Builder<'_>,
+        counts: [ValueId; 3],
+        payload: Option<ValueId>,
+    ) -> Result<(), Error> {
+        mesh::launch(b, self.wrapper(), counts, payload);
+        Ok(())
     }
 }
 

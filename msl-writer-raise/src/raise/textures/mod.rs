@@ -350,6 +350,12 @@ impl Call {
             let parts = [result, b.value(0f32), b.value(0f32), b.value(1f32)];
             result = b.construct(TypeId::vector(scalar, 4), &parts);
         }
+        // A 64-bit texel has one channel, and Metal does not define the others.
+        if scalar == Scalar::U64 {
+            let [zero, one] = [0, 1].map(|bits| b.module.scalar_constant(scalar, bits));
+            let parts = [b.swizzle(result, &[0]), zero, zero, one];
+            result = b.construct(ty, &parts);
+        }
         b.convert(b.ty(result).with_scalar(self.image.scalar), result)
     }
 }

@@ -16,6 +16,9 @@ use orchil_core_ir::{
 };
 use orchil_core_transform::Error;
 
+use crate::dialect::DEVICE_POINTER;
+use crate::raise::pointers::is_device;
+
 const DISCARDS: &[Opcode] = &[Opcode::Demote, Opcode::Kill];
 
 pub(in crate::raise) fn run(module: &mut Module) -> Result<(), Error> {
@@ -66,9 +69,13 @@ pub(in crate::raise) fn keep_earlier_writes(module: &mut Module) -> Result<(), E
     Ok(())
 }
 
-fn may_write(module: &Module) -> bool {
+pub(super) fn may_write(module: &Module) -> bool {
     let is_writable = |var| module.pointer(var).is_some_and(|it| it.access.can_write());
-    module.has_any(&[Opcode::ImageStore, Opcode::Atomic])
+    let is_addressed = |inst| module.op(inst) == Op::Dialect(&DEVICE_POINTER);
+    module.has_any(&[Opcode::ImageStore, Opcode::Atomic, Opcode::Dereference])
+        || !module
+            .find_where(&[Opcode::Dialect], is_addressed)
+            .is_empty()
         || module
             .module_vars_in(AddressSpace::Storage)
             .any(is_writable)
@@ -76,7 +83,7 @@ fn may_write(module: &Module) -> bool {
 
 fn is_affected(module: &Module, inst: InstId) -> bool {
     match module.op(inst) {
-        Op::Store => module.space(module.operand(inst, 0)) == Some(AddressSpace::Storage),
+        Op::Store => module.space(module.operand(inst, 0)).is_some_and(is_device),
         Op::Atomic(atomic) => atomic.op != AtomicOp::Load,
         op => matches!(op, Op::ImageStore(_) | Op::IsHelper),
     }

@@ -4,6 +4,7 @@ pub(super) mod case_returns;
 pub(super) mod discards;
 pub(super) mod gradients;
 pub(super) mod operations;
+pub(super) mod sample_rate;
 
 use orchil_core_ir::{Builder, Op, ValueId};
 

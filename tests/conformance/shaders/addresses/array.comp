@@ -6,8 +6,8 @@
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_buffer_reference2 : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
-#include "compute.glsl"
-#include "addresses.glsl"
+#include "../include/compute.glsl"
+#include "../include/addresses.glsl"
 
 layout(buffer_reference, std430, buffer_reference_align = 4) buffer Float { float value; };
 

@@ -6,8 +6,8 @@
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_scalar_block_layout : require
 #extension GL_EXT_shader_explicit_arithmetic_types : require
-#include "compute.glsl"
-#include "addresses.glsl"
+#include "../include/compute.glsl"
+#include "../include/addresses.glsl"
 
 struct Vertex { vec3 position; uint16_t bone; uint8_t flags; vec2 uv[2]; };
 

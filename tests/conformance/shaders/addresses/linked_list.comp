@@ -6,8 +6,8 @@
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_buffer_reference_uvec2 : require
-#include "compute.glsl"
-#include "addresses.glsl"
+#include "../include/compute.glsl"
+#include "../include/addresses.glsl"
 
 struct Found { Node heaviest; uint length; };
 

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use orchil_msl_writer_raise::{Platform, Target};
 
 use super::clang::version_number;
-use super::declarations::{Declaration, Declarations, Stage, array_parts};
+use super::declarations::{Declaration, Declarations, Stage, array_parts, mesh_parts};
 
 /// Where an attribute stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,16 +17,24 @@ enum Place {
     Input(Stage),
     /// A member of the returned struct.
     Output(Stage),
+    /// A member of a mesh's vertex type.
+    MeshVertex,
+    /// A member of a mesh's primitive type.
+    MeshPrimitive,
 }
 
 const VERTEX: Place = Place::Parameter(Stage::Vertex);
 const FRAGMENT: Place = Place::Parameter(Stage::Fragment);
 const KERNEL: Place = Place::Parameter(Stage::Kernel);
+const OBJECT: Place = Place::Parameter(Stage::Object);
+const MESH: Place = Place::Parameter(Stage::Mesh);
 const VERTEX_IN: Place = Place::Input(Stage::Vertex);
 const FRAGMENT_IN: Place = Place::Input(Stage::Fragment);
 const VERTEX_OUT: Place = Place::Output(Stage::Vertex);
 const FRAGMENT_OUT: Place = Place::Output(Stage::Fragment);
-const ANY_STAGE: &[Place] = &[VERTEX, FRAGMENT, KERNEL];
+const ANY_STAGE: &[Place] = &[VERTEX, FRAGMENT, KERNEL, OBJECT, MESH];
+const GRIDS: &[Place] = &[KERNEL, OBJECT, MESH];
+const VERTICES: &[Place] = &[VERTEX_OUT, Place::MeshVertex];
 
 /// The types that an attribute takes.
 #[derive(Clone, Copy)]
@@ -35,6 +43,8 @@ enum Types {
     /// A scalar or vector of one of these.
     Of(&'static [&'static str]),
     Starting(&'static [&'static str]),
+    /// Any that has all these qualifiers.
+    Words(&'static [&'static str]),
     Struct,
 }
 
@@ -82,9 +92,9 @@ const RULES: &[Rule] = &[
     rule("raster_order_group", &[FRAGMENT], TEXTURE, ALWAYS),
     rule("stage_in", &[VERTEX, FRAGMENT], Types::Struct, ALWAYS),
     rule("attribute", &[VERTEX_IN], NUMBERS, ALWAYS),
-    rule("user", &[VERTEX_OUT, FRAGMENT_IN], NUMBERS, ALWAYS),
+    rule("user", &[VERTEX_OUT, Place::MeshVertex, Place::MeshPrimitive, FRAGMENT_IN], NUMBERS, ALWAYS),
     rule("user", &[FRAGMENT_IN], Types::Starting(&["interpolant<"]), [230, 230]),
-    rule("flat", &[FRAGMENT_IN], NUMBERS, ALWAYS),
+    rule("flat", &[Place::MeshPrimitive, FRAGMENT_IN], NUMBERS, ALWAYS),
     rule("center_no_perspective", &[FRAGMENT, FRAGMENT_IN], FLOATS, ALWAYS),
     rule("centroid_perspective", &[FRAGMENT_IN], FLOATS, ALWAYS),
     rule("centroid_no_perspective", &[FRAGMENT_IN], FLOATS, ALWAYS),
@@ -94,18 +104,21 @@ const RULES: &[Rule] = &[
     rule("instance_id", &[VERTEX], UINT, ALWAYS),
     rule("base_vertex", &[VERTEX], UINT, ALWAYS),
     rule("base_instance", &[VERTEX], UINT, ALWAYS),
-    rule("amplification_id", &[VERTEX, FRAGMENT], UINT, [230, 220]),
-    rule("position", &[VERTEX_OUT, FRAGMENT], FLOAT4, ALWAYS),
-    rule("invariant", &[VERTEX_OUT], FLOAT4, ALWAYS),
-    rule("point_size", &[VERTEX_OUT], FLOAT, ALWAYS),
-    rule("clip_distance", &[VERTEX_OUT], FLOAT, ALWAYS),
-    rule("render_target_array_index", &[VERTEX_OUT, FRAGMENT], UINT, ALWAYS),
-    rule("viewport_array_index", &[VERTEX_OUT, FRAGMENT], UINT, ALWAYS),
+    rule("amplification_id", &[VERTEX, FRAGMENT, OBJECT, MESH], UINT, [230, 220]),
+    rule("position", &[VERTEX_OUT, Place::MeshVertex, FRAGMENT], FLOAT4, ALWAYS),
+    rule("invariant", VERTICES, FLOAT4, ALWAYS),
+    rule("point_size", VERTICES, FLOAT, ALWAYS),
+    rule("clip_distance", VERTICES, FLOAT, ALWAYS),
+    rule("render_target_array_index", &[VERTEX_OUT, Place::MeshPrimitive, FRAGMENT], UINT, ALWAYS),
+    rule("viewport_array_index", &[VERTEX_OUT, Place::MeshPrimitive, FRAGMENT], UINT, ALWAYS),
     rule("barycentric_coord", &[FRAGMENT], FLOAT3, [220, 230]),
     rule("color", &[FRAGMENT], COLOR, [230, 0]),
     rule("front_facing", &[FRAGMENT], Types::Exactly("bool"), ALWAYS),
     rule("point_coord", &[FRAGMENT], Types::Exactly("float2"), ALWAYS),
-    rule("primitive_id", &[FRAGMENT], UINT, [220, 230]),
+    rule("primitive_id", &[Place::MeshPrimitive, FRAGMENT], UINT, [220, 230]),
+    rule("primitive_culled", &[Place::MeshPrimitive], Types::Exactly("bool"), [300, 300]),
+    rule("payload", &[OBJECT], Types::Starting(&["object_data "]), [300, 300]),
+    rule("payload", &[MESH], Types::Words(&["const", "object_data"]), [300, 300]),
     rule("sample_id", &[FRAGMENT], UINT, ALWAYS),
     rule("sample_mask", &[FRAGMENT, FRAGMENT_OUT], UINT, ALWAYS),
     rule("post_depth_coverage", &[FRAGMENT], UINT, [230, 0]),
@@ -113,18 +126,18 @@ const RULES: &[Rule] = &[
     rule("index", &[FRAGMENT_OUT], COLOR, ALWAYS),
     rule("depth", &[FRAGMENT_OUT], FLOAT, ALWAYS),
     rule("stencil", &[FRAGMENT_OUT], UINT, ALWAYS),
-    rule("thread_position_in_grid", &[KERNEL], UINT3, ALWAYS),
-    rule("thread_position_in_threadgroup", &[KERNEL], UINT3, ALWAYS),
-    rule("thread_index_in_threadgroup", &[KERNEL], UINT, ALWAYS),
-    rule("threadgroup_position_in_grid", &[KERNEL], UINT3, ALWAYS),
-    rule("threadgroups_per_grid", &[KERNEL], UINT3, ALWAYS),
-    rule("threads_per_threadgroup", &[KERNEL], UINT3, ALWAYS),
-    rule("thread_index_in_simdgroup", &[KERNEL], UINT, [0, 220]),
+    rule("thread_position_in_grid", GRIDS, UINT3, ALWAYS),
+    rule("thread_position_in_threadgroup", GRIDS, UINT3, ALWAYS),
+    rule("thread_index_in_threadgroup", GRIDS, UINT, ALWAYS),
+    rule("threadgroup_position_in_grid", GRIDS, UINT3, ALWAYS),
+    rule("threadgroups_per_grid", GRIDS, UINT3, ALWAYS),
+    rule("threads_per_threadgroup", GRIDS, UINT3, ALWAYS),
+    rule("thread_index_in_simdgroup", GRIDS, UINT, [0, 220]),
     rule("thread_index_in_simdgroup", &[FRAGMENT], UINT, [220, 220]),
-    rule("threads_per_simdgroup", &[KERNEL], UINT, [0, 220]),
+    rule("threads_per_simdgroup", GRIDS, UINT, [0, 220]),
     rule("threads_per_simdgroup", &[FRAGMENT], UINT, [220, 220]),
-    rule("simdgroup_index_in_threadgroup", &[KERNEL], UINT, [0, 220]),
-    rule("simdgroups_per_threadgroup", &[KERNEL], UINT, [0, 220]),
+    rule("simdgroup_index_in_threadgroup", GRIDS, UINT, [0, 220]),
+    rule("simdgroups_per_threadgroup", GRIDS, UINT, [0, 220]),
 ];
 
 /// The attributes that take a number, and how many numbers there are.
@@ -156,7 +169,7 @@ pub(super) fn check(msl: &str, shader: &Declarations, target: Target) -> Result<
     let mut outputs = &[][..];
     for (place, list) in lists(shader)? {
         check_list(shader, list, place, target)?;
-        if place == Place::Output(stage) {
+        if place == Place::Output(stage) || place == Place::MeshVertex {
             outputs = list;
         }
     }
@@ -166,8 +179,8 @@ pub(super) fn check(msl: &str, shader: &Declarations, target: Target) -> Result<
             .any(|output| output.attribute(name).is_some())
     };
     ensure!(
-        stage != Stage::Vertex || outputs.is_empty() || writes("position"),
-        "a vertex function returns no [[position]]"
+        stage == Stage::Fragment || outputs.is_empty() || writes("position"),
+        "a vertex has no [[position]]"
     );
     for attribute in &shader.attributes {
         match (attribute.name, stage) {
@@ -175,7 +188,7 @@ pub(super) fn check(msl: &str, shader: &Declarations, target: Target) -> Result<
                 !writes("depth") && !writes("stencil"),
                 "[[early_fragment_tests]] with a depth or stencil output"
             ),
-            ("max_total_threads_per_threadgroup", Stage::Kernel) => {
+            ("max_total_threads_per_threadgroup", Stage::Kernel | Stage::Object | Stage::Mesh) => {
                 let threads = attribute.argument.and_then(|it| it.parse::<u32>().ok());
                 ensure!(threads.is_some_and(|it| it > 0), "bad number of threads");
             }
@@ -200,8 +213,10 @@ fn check_list(
     let mut taken = HashSet::new();
     for declaration in list {
         let Declaration { name, ty, .. } = declaration;
+        let is_known_by_type = (place == MESH && mesh_parts(ty).is_some())
+            || (place == OBJECT && *ty == "mesh_grid_properties");
         ensure!(
-            !declaration.attributes.is_empty(),
+            declaration.attributes.is_empty() == is_known_by_type,
             "{name} has no attribute"
         );
         ensure!(
@@ -279,6 +294,12 @@ fn lists<'s, 'a>(shader: &'s Declarations<'a>) -> Result<Vec<(Place, &'s [Declar
         if parameter.attribute("stage_in").is_some() {
             lists.push((Place::Input(stage), members(parameter.ty)?));
         }
+        if let Some((vertex, primitive)) = mesh_parts(parameter.ty) {
+            lists.push((Place::MeshVertex, members(vertex)?));
+            if primitive != "void" {
+                lists.push((Place::MeshPrimitive, members(primitive)?));
+            }
+        }
     }
     if shader.result != "void" {
         lists.push((Place::Output(stage), members(shader.result)?));
@@ -314,6 +335,9 @@ impl Types {
             Types::Exactly(name) => ty == name,
             Types::Of(scalars) => scalars.contains(&ty.trim_end_matches(['2', '3', '4'])),
             Types::Starting(prefixes) => prefixes.iter().any(|prefix| ty.starts_with(prefix)),
+            Types::Words(words) => words
+                .iter()
+                .all(|word| ty.split([' ', '&']).any(|it| it == *word)),
             Types::Struct => shader.find_struct(ty).is_some(),
         }
     }
@@ -333,7 +357,7 @@ fn check_text(msl: &str, stage: Stage) -> Result<()> {
         let before = &msl[..at];
         if before.ends_with(|last: char| last.is_alphanumeric() || last == '_' || last == '>') {
             let ty = last_type(before);
-            let spaces = ["device", "constant", "thread", "threadgroup"];
+            let spaces = ["device", "constant", "thread", "threadgroup", "object_data"];
             let has_space = ty.split_whitespace().any(|word| spaces.contains(&word));
             ensure!(
                 has_space,

@@ -137,7 +137,10 @@ pub(super) fn as_cpp(msl: &str, constants: &BTreeMap<u32, u64>) -> String {
                 (line.trim_end_matches(';'), constant.ty, bits.unwrap_or(&0));
             cpp += &format!("{declaration} = metal::orchil_from_bits<{ty}>({bits}ul);");
         } else {
-            cpp += line;
+            // Only a kernel may have threadgroup variables here.
+            cpp += &line
+                .replace("[[object]]", "kernel")
+                .replace("[[mesh]]", "kernel");
         }
         cpp.push('\n');
     }

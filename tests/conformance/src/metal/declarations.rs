@@ -2,18 +2,22 @@
 
 use anyhow::{Context, Result, bail};
 
-/// The keyword before an entry point.
+/// The keyword or attribute before an entry point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Stage {
     Vertex,
     Fragment,
     Kernel,
+    Object,
+    Mesh,
 }
 
-const STAGES: [(&str, Stage); 3] = [
+const STAGES: [(&str, Stage); 5] = [
     ("vertex ", Stage::Vertex),
     ("fragment ", Stage::Fragment),
     ("kernel ", Stage::Kernel),
+    ("[[object]] ", Stage::Object),
+    ("[[mesh]] ", Stage::Mesh),
 ];
 
 /// One attribute, such as `buffer(3)`.
@@ -74,14 +78,14 @@ impl<'a> Declaration<'a> {
         self.attribute(name)?.argument?.parse().ok()
     }
 
-    /// The type without address space and `&`.
+    /// The type without address space and `&` or `*`.
     pub(super) fn referent(&self) -> &'a str {
         let qualifiers = ["const ", "volatile ", "device ", "constant "];
         let strip = |ty: &'a str, word| ty.strip_prefix(word).unwrap_or(ty);
         qualifiers
             .into_iter()
             .fold(self.ty, strip)
-            .trim_end_matches('&')
+            .trim_end_matches(['&', '*'])
     }
 }
 
@@ -116,6 +120,7 @@ impl<'a> Declarations<'a> {
             let (mut line, mut rest) = (line, &msl[start..]);
             start += line.len();
             if let Some((list, after)) = line.strip_prefix("[[").and_then(|it| it.split_once("]]"))
+                && !matches!(list, "object" | "mesh")
             {
                 attributes = parse_attributes(list);
                 rest = &rest[line.len() - after.trim_start().len()..];
@@ -143,12 +148,18 @@ impl<'a> Declarations<'a> {
             }
             function_constants.extend(Declaration::function_constant(line));
         }
-        bail!("no vertex, fragment or kernel function")
+        bail!("no entry point")
     }
 
     pub(super) fn find_struct(&self, name: &str) -> Option<&Struct<'a>> {
         self.structs.iter().find(|found| found.name == name)
     }
+}
+
+/// The vertex and the primitive type in `mesh<V, P, …>`.
+pub(super) fn mesh_parts(ty: &str) -> Option<(&str, &str)> {
+    let mut arguments = ty.strip_prefix("mesh<")?.split(", ");
+    arguments.next().zip(arguments.next())
 }
 
 /// The element type and the length in `array<T, N>`.
@@ -166,7 +177,10 @@ fn parse_struct(definition: &str) -> Result<Option<Struct<'_>>> {
         return Ok(None);
     }
     Ok(Some(Struct {
-        name: name.trim(),
+        name: name
+            .split_whitespace()
+            .last()
+            .context("struct has no name")?,
         members: parse_list(body.split(';').collect())?,
     }))
 }

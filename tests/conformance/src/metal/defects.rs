@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 use orchil::{Binding, Options, Shader};
-use orchil_interpreter::Inputs;
+use orchil_interpreter::{Inputs, Resource};
 use orchil_msl_writer_raise::{Target, Version};
 
 use super::generated::interpret_text;
@@ -57,7 +57,7 @@ const DEFECTS: &[Defect] = defects! {
 /// A defect that compiles, and that only a run shows.
 struct Fault {
     name: &'static str,
-    /// IR text with one buffer of four words.
+    /// IR text with one bound buffer of four words, and another at address `1 << 32`.
     module: &'static str,
     good: &'static str,
     bad: &'static str,
@@ -76,6 +76,12 @@ const FAULTS: &[Fault] = &[
         good: "is_demoted = true",
         bad: "is_demoted = false",
     },
+    Fault {
+        name: "strict-aliasing",
+        module: include_str!("../../metal/punning.ir"),
+        good: "__attribute__((__may_alias__))",
+        bad: "",
+    },
 ];
 
 fn replace(msl: &mut Msl, good: &str, bad: &str) -> Result<()> {
@@ -89,6 +95,7 @@ fn check_run(bench: &Bench, clang: &Clang, fault: &Fault) -> Result<()> {
     inputs
         .buffers
         .insert(Binding::new(0, 0).into(), vec![0; 16]);
+    inputs.buffers.insert(Resource::Addressed(1), vec![0; 16]);
     let expected = interpret_text(fault.module, &inputs)?;
     let shader = Shader::read(fault.module.as_bytes())?;
     let mut msl = Msl::translate(shader, Options::default(), Target::default())??;

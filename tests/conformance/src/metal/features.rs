@@ -28,12 +28,11 @@ const REFUSED: &[(&str, &str)] = &[
     ("atomics_64_bit", "64-bit atomic"),
     ("atomics_64_bit_shared", "64-bit atomic"),
     ("barycentrics", "per-vertex fragment input"),
-    ("buffer_addresses", "buffer device address"),
     ("buffers_64_bit", "64-bit float"),
     ("cull_distances", "cull_distance"),
     ("double_functions", "64-bit float"),
     ("double_matrices", "64-bit float"),
-    ("image_atomics_64_bit", "64-bit channels"),
+    ("image_atomics_64_bit", "64-bit atomic"),
     (
         "image_storage_multisampled",
         "write to a multisampled image",
@@ -52,9 +51,17 @@ pub(super) fn is_refused(name: &str) -> bool {
     REFUSED.iter().any(|row| row.0 == name)
 }
 
+/// The shaders that only this suite has, and the pipelines with mesh shaders.
+pub(super) fn only_compiled() -> Result<Vec<Sources>> {
+    let mut all = catalog::load("pipelines")?;
+    all.retain(|sources| sources.stages().contains(&Stage::Mesh));
+    all.extend(catalog::load("metal")?);
+    Ok(all)
+}
+
 pub(super) fn cases(clang: &Arc<Clang>) -> Result<Vec<Case>> {
     let mut cases = Vec::new();
-    for pipeline in pipeline::features()? {
+    for pipeline in pipeline::features()?.iter().chain(pipeline::addresses()?) {
         let (name, settings) = (&pipeline.sources.name, &pipeline.sources.settings);
         if let Some((_, feature)) = REFUSED.iter().find(|row| row.0 == name) {
             cases.push(Case::new(format!("{name}/refused"), move |bench| {
@@ -67,15 +74,15 @@ pub(super) fn cases(clang: &Arc<Clang>) -> Result<Vec<Case>> {
             check_compiles(&pipeline.sources, pipeline.inputs(bench)?, bench, &shared)
         }));
         let needs_gpu = NOT_RUN.iter().any(|start| name.starts_with(start));
-        if pipeline.sources.stages() == [Stage::Compute] && !needs_gpu && settings.not_run.is_none()
-        {
+        let is_run = settings.not_run.is_none() && settings.refused.is_none();
+        if pipeline.sources.stages() == [Stage::Compute] && !needs_gpu && is_run {
             let shared = Arc::clone(clang);
             cases.push(Case::new(format!("{name}/runs"), move |bench| {
                 check_runs(pipeline, bench, &shared)
             }));
         }
     }
-    for sources in catalog::load("metal")? {
+    for sources in only_compiled()? {
         let clang = Arc::clone(clang);
         cases.push(Case::new(
             format!("{}/compiles", sources.name),
@@ -92,7 +99,9 @@ fn translate(
 ) -> Result<Result<Msl, orchil::Error>> {
     let keys = sources.settings.options.to_string();
     let mut options = Options::from_toml(&keys, Some(Format::Msl))?;
-    options.msl.unbounded_array_length = Some(4);
+    // The newest target takes the other way to each resource.
+    options.msl.argument_buffers.all_sets = target == NEWEST;
+    options.msl.unbounded_array_length = (target != NEWEST).then_some(4);
     match Shader::read(&input.bytes()) {
         Ok(shader) => Msl::translate(shader, options, target),
         Err(refusal) => Ok(Err(refusal)),

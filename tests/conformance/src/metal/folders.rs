@@ -1,4 +1,4 @@
-//! Other people's shaders: whatever HLSL takes either passes the check or is refused by name.
+//! Other people's shaders: each either passes the check or is refused by name.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -18,7 +18,7 @@ use crate::runner::{Bench, Case};
 const LEAST_PASSING: usize = 97;
 
 enum Verdict {
-    /// It has no vertex, fragment or compute shader that the HLSL writer takes.
+    /// It has no shader of a stage that Metal has, or only such as the HLSL writer refuses too.
     Skipped,
     Passed,
     /// The feature.
@@ -62,9 +62,7 @@ fn check_all(bench: &Bench, clang: &Clang, files: &[PathBuf]) -> Result<()> {
     }
     let refused: usize = refusals.values().map(Vec::len).sum();
     let total = passed + refused + failed;
-    println!(
-        "MSL for {total} files that HLSL takes: {passed} pass, {refused} refused, {failed} fail"
-    );
+    println!("MSL for {total} files: {passed} pass, {refused} refused, {failed} fail");
     ensure!(total > 0, "no file has a shader to check");
     ensure!(failed == 0, "{failed} files fail the check");
     ensure!(
@@ -83,15 +81,16 @@ fn check_file(bench: &Bench, clang: &Clang, path: &Path, name: &str) -> Result<V
     for entry in shader.entry_points() {
         let is_translated = matches!(
             entry.stage,
-            Stage::Vertex | Stage::Fragment | Stage::Compute
+            Stage::Vertex | Stage::Fragment | Stage::Compute | Stage::Task | Stage::Mesh
         );
         let mut options = Options::default();
         (options.entry, options.stage) = (Some(entry.name), Some(entry.stage));
-        if !is_translated || shader.clone().compile(&options).is_err() {
+        if !is_translated {
             continue;
         }
-        match Msl::translate(shader.clone(), options, Target::default())? {
+        match Msl::translate(shader.clone(), options.clone(), Target::default())? {
             Ok(msl) => msl.check(bench, clang, &spirv, name)?,
+            Err(_) if shader.clone().compile(&options).is_err() => continue,
             Err(orchil::Error::Transform(TransformError::Unsupported { feature, .. })) => {
                 return Ok(Verdict::Refused(feature));
             }

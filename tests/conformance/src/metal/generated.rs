@@ -1,13 +1,13 @@
 //! Random modules: each passes the check, and does on the CPU what it does in the
-//! interpreter. So does one written kernel, for the layouts that chance does not reach.
+//! interpreter. So do two written kernels, for what chance does not reach.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
-use orchil::{Format, Options, Shader};
+use orchil::{Format, MslArgumentSet, MslArgumentTier, Options, Shader};
 use orchil_core_ir::{Binding, Opcode, Scalar, Stage};
 use orchil_interpreter::generate::{Config, Program};
-use orchil_interpreter::{Inputs, Outputs, Resource};
+use orchil_interpreter::{Inputs, Outputs, Resource, Texture};
 use orchil_msl_writer_raise::{Target, Version};
 
 use super::{Clang, Msl, cpu};
@@ -23,9 +23,16 @@ pub(super) fn cases(clang: &Arc<Clang>, arguments: &Arguments) -> Vec<Case> {
             check(bench, &clang, seed)
         })
     };
-    let clang = Arc::clone(clang);
-    let casts = Case::new("casts", move |bench| check_casts(bench, &clang));
-    arguments.seeds().map(case).chain([casts]).collect()
+    let [for_casts, for_bindless] = [clang; 2].map(Arc::clone);
+    let casts = Case::new("casts", move |bench| check_casts(bench, &for_casts));
+    let bindless = Case::new("bindless", move |bench| {
+        check_bindless(bench, &for_bindless)
+    });
+    arguments
+        .seeds()
+        .map(case)
+        .chain([casts, bindless])
+        .collect()
 }
 
 /// Before 3.0, float atomics and threadgroup matrices are emulated, and images have no atomics.
@@ -40,11 +47,35 @@ fn config(seed: u64) -> Config {
     config.subgroups = false;
     config.images = !is_for_old_version(seed);
     config.entry_points = 1;
+    config.buffer_addresses = seed % 5 < 2;
     config.scalars.retain(|&scalar| scalar != Scalar::F64);
     config
         .stages
         .retain(|&stage| (stage != Stage::Compute) == draws);
     config
+}
+
+/// Two modules in three have argument buffers: all sets under tier 2, with every other buffer
+/// dynamic, or one set under tier 1.
+fn options(seed: u64, inputs: &Inputs) -> Options {
+    let mut options = Options::default();
+    let chosen = &mut options.msl.argument_buffers;
+    match seed % 3 {
+        0 => {}
+        1 => {
+            chosen.all_sets = true;
+            let binding = |resource: &Resource| match *resource {
+                Resource::Bound { binding, .. } => Some(binding),
+                _ => None,
+            };
+            (chosen.dynamic_buffers).extend(inputs.buffers.keys().filter_map(binding).step_by(2));
+        }
+        _ => {
+            chosen.sets.push(MslArgumentSet::new(0, Some(3)));
+            chosen.tier = MslArgumentTier::One;
+        }
+    }
+    options
 }
 
 fn check(bench: &Bench, clang: &Clang, seed: u64) -> Result<()> {
@@ -53,9 +84,10 @@ fn check(bench: &Bench, clang: &Clang, seed: u64) -> Result<()> {
     if is_for_old_version(seed) {
         target.version = Version::V2_4;
     }
-    let msl = translate_and_check(bench, clang, &program.module.to_string(), target)?;
-
     let run = &program.runs[0];
+    let (ir, options) = (program.module.to_string(), options(seed, &run.inputs));
+    let msl = translate_and_check(bench, clang, &ir, options, target)?;
+
     let mut inputs = run.inputs.clone();
     // A constant that sizes an array has been fixed at its default.
     if program.module.has(Opcode::Extent) {
@@ -67,12 +99,18 @@ fn check(bench: &Bench, clang: &Clang, seed: u64) -> Result<()> {
 }
 
 /// Buffers are checked against the SPIR-V that Orchil writes for the same IR.
-fn translate_and_check(bench: &Bench, clang: &Clang, ir: &str, target: Target) -> Result<Msl> {
+fn translate_and_check(
+    bench: &Bench,
+    clang: &Clang,
+    ir: &str,
+    options: Options,
+    target: Target,
+) -> Result<Msl> {
     bench.save("module.ir", ir)?;
     let shader = Shader::read(ir.as_bytes())?;
-    let mut options = Options::default();
-    options.format = Format::Spirv;
-    let spirv = shader.clone().compile(&options)?.code;
+    let mut to_spirv = Options::default();
+    to_spirv.format = Format::Spirv;
+    let spirv = shader.clone().compile(&to_spirv)?.code;
     let msl = Msl::translate(shader, options, target)??;
     msl.check(bench, clang, &spirv, "module.metal")?;
     Ok(msl)
@@ -89,7 +127,7 @@ fn check_casts(bench: &Bench, clang: &Clang) -> Result<()> {
     let ir = include_str!("../../metal/casts.ir");
     let mut target = Target::default();
     target.version = Version::V2_1;
-    let msl = translate_and_check(bench, clang, ir, target)?;
+    let msl = translate_and_check(bench, clang, ir, Options::default(), target)?;
 
     let mut inputs = Inputs::default();
     let floats = |count: u16| bytes_of((1..=count).map(|number| f32::from(number).to_bits()));
@@ -98,9 +136,33 @@ fn check_casts(bench: &Bench, clang: &Clang) -> Result<()> {
     inputs.buffers.insert(lists, floats(12));
     inputs.buffers.insert(lists.with_element(1), floats(24));
 
-    let expected = interpret_text(ir, &inputs)?.buffers;
+    check_written(bench, clang, ir, &msl, &inputs)
+}
+
+/// Two arrays without a length in one set, with more elements than Metal has slots.
+fn check_bindless(bench: &Bench, clang: &Clang) -> Result<()> {
+    let ir = include_str!("../../metal/bindless.ir");
+    let msl = translate_and_check(bench, clang, ir, Options::default(), Target::default())?;
+
+    let mut inputs = Inputs::default();
+    let [lists, maps] = [0, 1].map(|binding| Resource::from(Binding::new(1, binding)));
+    inputs
+        .buffers
+        .insert(Binding::new(0, 0).into(), vec![0; 48]);
+    for element in 0..200 {
+        let texture = Texture::new([1; 3], 1, || 1000 + element);
+        inputs.textures.insert(maps.with_element(element), texture);
+        inputs
+            .buffers
+            .insert(lists.with_element(element), bytes_of(element..=2 * element));
+    }
+    check_written(bench, clang, ir, &msl, &inputs)
+}
+
+fn check_written(bench: &Bench, clang: &Clang, ir: &str, msl: &Msl, inputs: &Inputs) -> Result<()> {
+    let expected = interpret_text(ir, inputs)?.buffers;
     ensure!(expected != inputs.buffers, "the kernel writes nothing");
-    let actual = cpu::dispatch(bench, clang, &msl, &inputs)?.buffers;
+    let actual = cpu::dispatch(bench, clang, msl, inputs)?.buffers;
     ensure!(actual == expected, "expected {expected:?}, got {actual:?}");
     Ok(())
 }

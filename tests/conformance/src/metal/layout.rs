@@ -174,6 +174,8 @@ impl<'a> Comparison<'a> {
             (Op::TypeMatrix, &[column, columns]) => {
                 self.compare_matrix(column, columns, msl, matrices)
             }
+            // An address is its two words.
+            (Op::TypePointer, _) => expect("uint2", msl),
             (Op::TypeVector, &[scalar, count]) => {
                 expect(&format!("{}{count}", self.scalar_name(scalar)?), msl)
             }

@@ -4,6 +4,7 @@
 //! our own header for Metal's library, `docs/msl.md` says what that shows, and `defects` shows that
 //! the check can fail.
 
+mod argument_buffers;
 mod attributes;
 mod clang;
 mod cpu;
@@ -77,11 +78,17 @@ impl Msl {
         attributes::check(&self.text, &shader, self.target)?;
         let layouts = Layouts::read(spirv)?;
         for parameter in &shader.parameters {
-            if let Some(slot) = parameter.index("buffer")
-                && parameter.ty.ends_with('&')
-                && let Some(origin) = self.buffer_at(slot)?
-            {
-                cpp += &layouts.assertions(origin, parameter.referent(), &shader)?;
+            let Some(slot) = parameter
+                .index("buffer")
+                .filter(|_| parameter.ty.ends_with('&'))
+            else {
+                continue;
+            };
+            let ty = parameter.referent();
+            if let Some(buffer) = argument_buffers::at_slot(&self.reflection, slot) {
+                cpp += &argument_buffers::assertions(buffer, ty, &shader, &layouts)?;
+            } else if let Some(origin) = self.buffer_at(slot)? {
+                cpp += &layouts.assertions(origin, ty, &shader)?;
             }
         }
         clang.check(&bench.save(name, cpp)?, self.target)
@@ -101,7 +108,10 @@ impl Msl {
 /// The resource that reflection puts at a slot, and which of its elements lies there.
 fn resource_at(reflection: &Reflection, class: SlotKind, index: u32) -> Option<(&Resource, u32)> {
     reflection.resources.iter().find_map(|resource| {
-        let slot = resource.slot.as_ref().filter(|slot| slot.class == class)?;
+        let slot = resource
+            .slot
+            .as_ref()
+            .filter(|slot| slot.class == class && slot.container.is_none())?;
         let element = index.checked_sub(slot.index)?;
         (element < resource.count.unwrap_or(1)).then_some((resource, element))
     })

@@ -11,7 +11,7 @@ use orchil_msl_writer_raise::{Platform, Target, Version};
 use rayon::prelude::*;
 
 use super::declarations::Declarations;
-use super::{Clang, attributes, clang, features};
+use super::{Clang, argument_buffers, attributes, clang, features};
 use crate::catalog::{self, Sources};
 use crate::pipeline;
 use crate::runner::{Bench, Case};
@@ -29,12 +29,34 @@ enum Peer {
 #[rustfmt::skip]
 const EXCUSED: &[(Peer, &str, &str)] = &[
     (Peer::Naga, "image_sampling", "it passes `gradient2d` to a 3D texture, and an offset to a 1D one"),
+    (Peer::Naga, "long_chain", "it nests the arms deeper than clang allows"),
     (Peer::SpirvCross, "atomics_float", "it calls GLSL's `atomicAdd`"),
     (Peer::SpirvCross, "atomics_float_shared", "it calls GLSL's `atomicAdd`"),
     (Peer::SpirvCross, "image_gathers", "it passes an array of offsets as one offset"),
+    (Peer::SpirvCross, "long_chain", "it nests the arms deeper than clang allows"),
     (Peer::SpirvCross, "matrix_inverse", "C++ for OpenCL has no `?:` between a matrix variable and a temporary"),
     (Peer::SpirvCross, "reserved_names", "it leaves `register` and `rsqrt` as names"),
     (Peer::SpirvCross, "subgroup_arithmetic", "it passes a `bool` to `simd_xor`"),
+];
+
+/// Flags that make SPIRV-Cross use Metal's newer features, each with a shader that shows them.
+#[rustfmt::skip]
+const VARIANTS: &[(&str, &[&str])] = &[
+    ("descriptor_arrays", &["--msl-argument-buffers"]),
+    ("image_sampling", &["--msl-argument-buffers"]),
+    ("storage_array_length", &["--msl-argument-buffers"]),
+    ("input_attachments", &["--msl-multiview", "--msl-arrayed-subpass-input"]),
+    ("multiview", &["--msl-multiview"]),
+];
+
+/// What naga reads only from WGSL, each with an entry point.
+const WGSL: &[(&str, &str)] = &[
+    (
+        include_str!("../../metal/peers/bindless.wgsl"),
+        "keep_nearest",
+    ),
+    (include_str!("../../metal/peers/mesh.wgsl"), "launch"),
+    (include_str!("../../metal/peers/mesh.wgsl"), "triangle"),
 ];
 
 impl Peer {
@@ -99,6 +121,12 @@ fn check_all(bench: &Bench, clang: &Clang, peer: Peer) -> Result<()> {
         }
     }
     ensure!(failures.is_empty(), "{failures}");
+    for (source, entry) in WGSL.iter().filter(|_| peer == Peer::Naga) {
+        let input = bench.save(&format!("{entry}.wgsl"), source)?;
+        let msl = peer.translate(bench, &input, &["--compact", "--entry-point", entry])?;
+        check_text(bench, clang, &msl.context("naga refuses it")?).context(*entry)?;
+        translated += 1;
+    }
     println!("{translated} translations by {peer:?} pass the check");
     ensure!(translated >= peer.least_translated(), "too few");
     Ok(())
@@ -109,8 +137,16 @@ fn check_shader(bench: &Bench, clang: &Clang, peer: Peer, sources: &Sources) -> 
     let mut translated = 0;
     for input in sources.compile(bench)? {
         let name = format!("{}.spv", input.stage.names().extension);
-        if let Some(msl) = peer.translate(bench, &bench.save(&name, input.bytes())?, &[])? {
+        let input = bench.save(&name, input.bytes())?;
+        if let Some(msl) = peer.translate(bench, &input, &[])? {
             check_text(bench, clang, &msl)?;
+            translated += 1;
+        }
+        for (_, flags) in
+            (VARIANTS.iter()).filter(|row| peer == Peer::SpirvCross && row.0 == sources.name)
+        {
+            let msl = peer.translate(bench, &input, flags)?;
+            check_text(bench, clang, &msl.context("SPIRV-Cross refuses it")?).context(flags[0])?;
             translated += 1;
         }
     }
@@ -120,7 +156,10 @@ fn check_shader(bench: &Bench, clang: &Clang, peer: Peer, sources: &Sources) -> 
 fn check_text(bench: &Bench, clang: &Clang, msl: &str) -> Result<()> {
     // Apple's compiler takes naga's `[[color(0) index(0)]]`, and C++ does not.
     let msl = msl.replace(") index(", "), index(");
-    attributes::check_known(&Declarations::parse(&msl.replace("metal::", ""))?, TARGET)?;
+    let plain = msl.replace("metal::", "");
+    let shader = Declarations::parse(&plain)?;
+    attributes::check_known(&shader, TARGET)?;
+    (shader.structs.iter()).try_for_each(|it| argument_buffers::check_ids(&it.members))?;
     // Warnings judge a peer's style, and not our header.
     let cpp = "#pragma clang diagnostic ignored \"-Weverything\"\n".to_owned();
     let cpp = cpp + &clang::as_cpp(&msl, &BTreeMap::new());

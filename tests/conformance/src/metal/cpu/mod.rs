@@ -69,7 +69,11 @@ pub(super) fn dispatch(
     let counts = groups.into_iter().chain(threads.unwrap_or([1; 3]));
     let paths = files.save(bench)?;
     let mut command = Command::new(program);
-    let printed = run(command.args(counts.map(|it| it.to_string())).args(&paths))?;
+    command.args(counts.map(|it| it.to_string()));
+    for (address, path) in files.addresses().zip(&paths) {
+        command.arg(address.to_string()).arg(path);
+    }
+    let printed = run(&mut command)?;
     let mut outputs = files.read_back(&paths)?;
     results.read(&String::from_utf8(printed)?, &mut outputs)?;
     Ok(outputs)
