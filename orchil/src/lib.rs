@@ -100,6 +100,7 @@ pub use orchil_spirv_reader_lower::{
     Location as ReadLocation,
 };
 pub use orchil_spirv_writer_raise::{Error as SpirvError, Version as SpirvVersion};
+pub use orchil_wgsl_writer_raise::{StorageFormat as WgslStorageFormat, WgslOptions};
 
 /// Translates one entry point of a SPIR-V binary, or of Orchil's IR text.
 pub fn compile(bytes: &[u8], options: &Options) -> Result<Output, Error> {

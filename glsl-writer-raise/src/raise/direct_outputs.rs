@@ -10,10 +10,9 @@
 use orchil_core_ir::{
     AddressSpace, BlockId, Builder, FunctionId, InstId, Module, Op, Position, Stage, ValueId,
 };
-use orchil_core_transform::{Derived, Error};
+use orchil_core_transform::{Derived, Error, returns_only_at_end};
 use smallvec::SmallVec;
 
-use super::merge_entry_point::returns_only_at_end;
 use super::only_entry_point;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {

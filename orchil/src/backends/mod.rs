@@ -84,6 +84,8 @@ built_in! {
     Ir => ir::IrText,
     /// GLSL, for OpenGL, OpenGL ES and WebGL 2.
     Glsl => crate::GlslOptions,
+    /// WGSL, for WebGPU.
+    Wgsl => crate::WgslOptions,
 }
 
 impl Format {

@@ -332,3 +332,33 @@ fn renamed_resources_keep_their_old_names_in_reflection() {
         assert_eq!(names, ["tex>ubo", "tex_sampler>ubo_sampler", "ubo>tex"]);
     }
 }
+
+#[test]
+fn wgsl_keeps_its_samplers_off_declared_bindings() {
+    let wgsl = |resources| compute(resources, "format=wgsl");
+    assert_eq!(
+        wgsl("tex@1,2"),
+        "tex=descriptor2,1 tex_sampler=descriptor258,1"
+    );
+    assert_eq!(
+        wgsl("tex@1,2 -ubo@1,258"),
+        "tex=descriptor2,1 tex_sampler=descriptor259,1"
+    );
+}
+
+#[test]
+fn packed_wgsl_has_room_for_declared_samplers_and_elements() {
+    let settings = "format=wgsl bindings=pack declared-slots=true";
+    assert_eq!(
+        compute("-tex1@0,0 four@0,1 tex2@0,2 ubo@1,0", settings),
+        "four_1=descriptor2,0 tex2=descriptor5,0 tex2_sampler=descriptor8,0 ubo=descriptor6,0"
+    );
+    let settings = "format=wgsl bindings=pack share-slots=true";
+    assert_eq!(
+        places("tex1@0,0 push", "tex2@0,1 push", settings),
+        [
+            "tex1=descriptor0,0 tex1_sampler=descriptor3,0 push=descriptor2,0",
+            "tex2=descriptor1,0 tex2_sampler=descriptor4,0 push=descriptor2,0"
+        ]
+    );
+}

@@ -19,6 +19,7 @@ mod stage;
 mod suites;
 mod tools;
 mod translate;
+mod webgpu;
 
 use std::process::ExitCode;
 

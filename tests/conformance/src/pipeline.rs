@@ -57,6 +57,12 @@ pub(crate) fn addresses() -> Result<&'static [Pipeline]> {
     Ok(ADDRESSES.get(|| load("addresses"))?)
 }
 
+/// The pipelines that show the gaps between Vulkan and WebGPU.
+pub(crate) fn webgpu() -> Result<&'static [Pipeline]> {
+    static GAPS: Once<Vec<Pipeline>> = Once::new();
+    Ok(GAPS.get(|| load("webgpu"))?)
+}
+
 /// Every pipeline that HLSL can express.
 pub(crate) fn translatable() -> Result<impl Iterator<Item = &'static Pipeline>> {
     let all = features()?.iter().chain(stages()?);

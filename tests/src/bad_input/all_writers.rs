@@ -19,6 +19,7 @@ const SETTINGS: &[&[(&str, &str)]] = &[
         ("spirv-version", "1.0"),
         ("glsl-version", "300es"),
         ("bindings", "pack"),
+        ("immediates", "true"),
     ],
     &[
         ("flip-y", "true"),

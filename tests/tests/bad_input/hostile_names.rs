@@ -115,8 +115,8 @@ pub(crate) fn run() -> Result<(), Failed> {
         expect(&tally, None)?;
         for ((format, code), (_, plain)) in tally.outputs.iter().zip(&harmless.outputs) {
             let is_intact = match format {
-                Format::Hlsl | Format::Msl | Format::Glsl => structure(code) == structure(plain),
-                _ => Shader::read(code)?.entry_points()[0].name == *name,
+                Format::Spirv | Format::Ir => Shader::read(code)?.entry_points()[0].name == *name,
+                _ => structure(code) == structure(plain),
             };
             if !is_intact {
                 let code = String::from_utf8_lossy(code);

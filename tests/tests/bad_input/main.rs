@@ -47,9 +47,14 @@ fn long_names() -> Result<(), Failed> {
 
 /// Checks that every format gave output, or else that a refusal says this.
 fn expect(tally: &Tally, refusal: Option<&str>) -> Result<(), Failed> {
+    // The language itself has lower limits than Orchil.
+    let is_limit_of_wgsl = |it: &String| it.contains("WGSL") && it.contains("passes the limit");
     let is_as_expected = match refusal {
         Some(part) => tally.refusals.iter().any(|message| message.contains(part)),
-        None => tally.refusals.is_empty() && tally.outputs.len() >= Format::ALL.len(),
+        None => {
+            tally.refusals.iter().all(is_limit_of_wgsl)
+                && tally.outputs.len() + tally.refusals.len() >= Format::ALL.len()
+        }
     };
     match is_as_expected {
         true => Ok(()),

@@ -24,6 +24,7 @@ mod msl_writer_raise;
 mod shader_io;
 mod spirv_reader_lower;
 mod spirv_writer_raise;
+mod wgsl_writer_raise;
 
 use std::path::Path;
 
@@ -42,6 +43,7 @@ fn run(case: &Case) -> Outcome {
         "glsl-writer-raise" => glsl_writer_raise::run(case),
         "hlsl-writer-raise" => hlsl_writer_raise::run(case),
         "msl-writer-raise" => msl_writer_raise::run(case),
+        "wgsl-writer-raise" => wgsl_writer_raise::run(case),
         other => panic!("no runner for the file tests of `{other}`"),
     }
 }

@@ -1,8 +1,11 @@
 //! After each backend's passes a module computes the same, and every input and output keeps its
 //! value, its location and its interpolation. Each case draws its own IO options and bindings.
 
-use orchil_core_ir::{Binding, Builtin, Dialect, Interpolation, Module, Scalar, Stage, Supplied};
-use orchil_core_transform::bindings::{Origin, Placement, Scheme};
+use orchil::backend::{Backend, Detail, Request};
+use orchil_core_ir::{
+    AddressSpace, Binding, Builtin, Dialect, Interpolation, Module, Opcode, Scalar, Stage, Supplied,
+};
+use orchil_core_transform::bindings::{Origin, Placement, Scheme, SlotClass};
 use orchil_core_transform::specialize::{self, Scope};
 use orchil_core_transform::{Runner, single_entry_point};
 use orchil_hlsl_writer_raise::{self as hlsl, ShaderModel};
@@ -11,6 +14,7 @@ use orchil_interpreter::{Inputs, Interface, Port, Resource, Terminal, run};
 use orchil_msl_writer_raise as msl;
 use orchil_spirv_reader_lower::{lower, read};
 use orchil_spirv_writer_raise as spirv;
+use orchil_wgsl_writer_raise as wgsl;
 use proptest::prelude::*;
 
 use crate::check::{
@@ -27,6 +31,11 @@ const HLSL: Target = Target {
 const MSL: Target = Target {
     schemes: &[Scheme::Pack],
     has_point_size: true,
+    has_signatures: false,
+};
+const WGSL: Target = Target {
+    schemes: &[Scheme::Keep, Scheme::Pack],
+    has_point_size: false,
     has_signatures: false,
 };
 const SPIRV: Target = Target {
@@ -259,6 +268,60 @@ fn raised_msl_keeps_the_results() {
             let inputs = bind_for_metal(&mut module, case, &resources);
             behaves_alike(program, case, drawn, &module, &inputs)?;
             sometimes_reparsed(&module, &msl::DIALECT)?;
+        }
+        Ok(())
+    });
+}
+
+/// Does what a WebGPU host does with reflection, and gives the inputs. As for Metal, the second buffer
+/// of an array goes to the binding after its own.
+fn bind_for_webgpu(module: &mut Module, case: &Run, written: &orchil::backend::Written) -> Inputs {
+    // WebGPU clears workgroup memory.
+    for var in Vec::from_iter(module.module_vars_in(AddressSpace::Workgroup)) {
+        let zero = module.zero(module.content_ty(var));
+        (module.def(var)).inspect(|&inst| module.set_operands(inst, &[zero]));
+    }
+    let mut inputs = case.inputs.clone();
+    for resource in &written.resources {
+        let Origin::Bound(first) = resource.placement.origin else {
+            continue;
+        };
+        let element = resource.details.get("array_element");
+        let element = element.and_then(Detail::as_number).unwrap_or(0) as u32;
+        let source = Resource::from(first).with_element(element);
+        let binding = Binding::new(first.set, first.binding + element);
+        module.attributes_mut(resource.placement.variable).binding = Some(binding);
+        let bytes = case.inputs.buffers.get(&source);
+        (inputs.buffers).extend(bytes.map(|bytes| (binding.into(), bytes.clone())));
+    }
+    inputs
+}
+
+#[test]
+fn raised_wgsl_keeps_the_results() {
+    let mut config = Config::default();
+    config.scalars.retain(|scalar| scalar.bits() < 64);
+    with_options(config, WGSL, |program, drawn| {
+        let mut request = Request::default();
+        (request.io, request.bindings) = (drawn.io.clone(), drawn.bindings.clone());
+        // Random shifts would put samplers on other resources, which is an error.
+        (request.bindings.shifts).retain(|shift| shift.class != SlotClass::Sampler);
+        request.reflect = true;
+        for case in &program.runs {
+            let mut runner = strict_runner();
+            // The other constants reach WebGPU as overrides.
+            let mut lengths_only = case.clone();
+            lengths_only.inputs.constants.retain(|&id, _| id == 0);
+            let mut module = lowered(program, &lengths_only, Scope::Given, &mut runner)?;
+            // WGSL has no atomics on images.
+            if module.has(Opcode::TexelPointer) {
+                continue;
+            }
+            let backend = wgsl::WgslOptions::default();
+            let written = backend.write(&mut module, request.clone(), &mut runner);
+            let inputs = bind_for_webgpu(&mut module, case, &written.map_err(fail)?);
+            behaves_alike(program, case, drawn, &module, &inputs)?;
+            sometimes_reparsed(&module, &wgsl::DIALECT)?;
         }
         Ok(())
     });

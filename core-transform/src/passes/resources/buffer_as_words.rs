@@ -216,7 +216,7 @@ impl Words {
             let bits = b.swizzle(row, lanes);
             return b.bitcast(ty, bits);
         }
-        let parts = parts(b, address);
+        let parts = address.parts(b);
         let parts: SmallVec<[ValueId; 4]> = parts.iter().map(|part| self.load(b, part)).collect();
         b.construct(ty, &parts)
     }
@@ -251,7 +251,7 @@ impl Words {
 
     fn store(&self, b: &mut Builder<'_>, address: &BufferAddress, value: ValueId) {
         let Some(scalar) = address.ty.as_scalar() else {
-            for (index, part) in (0..).zip(parts(b, address)) {
+            for (index, part) in (0..).zip(address.parts(b)) {
                 let value = part_of(b, value, &[index]);
                 self.store(b, &part, value);
             }
@@ -313,15 +313,4 @@ impl Words {
         }
         b.div(bytes, stride.unwrap_or(1).max(1) as u32)
     }
-}
-
-/// The addresses of the components of a vector, or of the columns of a matrix.
-fn parts(b: &mut Builder<'_>, whole: &BufferAddress) -> Vec<BufferAddress> {
-    let count = b.module.types.element_count(whole.ty).unwrap_or(0);
-    let part = |index: u32| {
-        let (mut address, index) = (whole.clone(), b.value(index));
-        address.step(b.module, index);
-        address
-    };
-    (0..count).map(part).collect()
 }

@@ -98,6 +98,17 @@ impl BufferAddress {
         self.ty = part.unwrap_or(TypeId::VOID);
     }
 
+    /// The addresses of the components of a vector, or of the columns of a matrix.
+    pub fn parts(&self, b: &mut Builder<'_>) -> Vec<Self> {
+        let count = b.module.types.element_count(self.ty).unwrap_or(0);
+        let part = |index: u32| {
+            let (mut address, index) = (self.clone(), b.value(index));
+            address.step(b.module, index);
+            address
+        };
+        (0..count).map(part).collect()
+    }
+
     /// Whether every scaled index moves in multiples of `bytes`.
     pub fn moves_by(&self, bytes: u32) -> bool {
         self.scaled.iter().all(|term| term.stride % bytes == 0)

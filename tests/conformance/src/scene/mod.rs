@@ -61,7 +61,7 @@ pub(crate) struct Scene {
     /// Where its buffers hold addresses.
     pub(crate) addresses: Vec<StoredAddress>,
     settings: Settings,
-    work: Work,
+    pub(crate) work: Work,
 }
 
 impl Scene {

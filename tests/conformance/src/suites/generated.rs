@@ -1,8 +1,10 @@
 //! The suites `generated` and `dxil`: random modules do after translation what they do in the
 //! interpreter. The first runs their SPIR-V and HLSL on lavapipe, and the second their DXIL.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result};
-use orchil::{BufferAddresses, Format, Options};
+use orchil::{BufferAddresses, Format};
 use orchil_core_ir::{Module, TypeId};
 use orchil_interpreter::generate::{Config, Program};
 use orchil_interpreter::{Inputs, Outputs};
@@ -37,7 +39,7 @@ fn for_each_seed(arguments: &Arguments, check: fn(&Translated, &Bench) -> Result
 }
 
 /// One compute shader, with all that lavapipe and the interpreter define alike.
-pub(super) fn config() -> Config {
+pub(crate) fn config() -> Config {
     let mut config = Config::portable();
     config.scalars = Config::default().scalars;
     config.all_buffer_kinds = true;
@@ -75,7 +77,9 @@ impl Translated {
 
         let mut options = translate::hlsl_options(&toml::Table::new(), NEWEST_MODEL)?;
         options.hlsl.buffer_addresses = BufferAddresses::Table;
-        set_constants(&mut options, &program.module, &run.inputs)?;
+        for (id, value) in given_constants(&program.module, &run.inputs) {
+            options.set("constant", &format!("{id}={value}"))?;
+        }
         let hlsl =
             orchil::compile(text.as_bytes(), &options).context("Orchil refuses it as HLSL")?;
         options.format = Format::Spirv;
@@ -158,8 +162,9 @@ impl Translated {
     }
 }
 
-/// Asks Orchil for the specialization that the interpreter runs with.
-fn set_constants(options: &mut Options, module: &Module, inputs: &Inputs) -> Result<()> {
+/// The specialization that the interpreter runs with, as numbers in text.
+pub(crate) fn given_constants(module: &Module, inputs: &Inputs) -> BTreeMap<u32, String> {
+    let mut given = BTreeMap::new();
     for constant in module
         .insts(module.root())
         .filter_map(|inst| module.result(inst))
@@ -173,8 +178,8 @@ fn set_constants(options: &mut Options, module: &Module, inputs: &Inputs) -> Res
                 TypeId::I32 => (bits as i32).to_string(),
                 _ => bits.to_string(),
             };
-            options.set("constant", &format!("{id}={value}"))?;
+            given.insert(id, value);
         }
     }
-    Ok(())
+    given
 }

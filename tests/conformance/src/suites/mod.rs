@@ -11,6 +11,8 @@ mod shader_model_5;
 
 use anyhow::Result;
 
+pub(crate) use self::generated::{config as generator_config, given_constants};
+pub(crate) use self::same_results::optimized;
 use crate::arguments::Arguments;
 use crate::runner::Case;
 
@@ -66,5 +68,9 @@ pub(crate) const SUITES: &[Suite] = &[
     Suite {
         name: "metal",
         cases: crate::metal::cases,
+    },
+    Suite {
+        name: "webgpu",
+        cases: crate::webgpu::cases,
     },
 ];

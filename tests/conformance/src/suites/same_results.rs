@@ -53,7 +53,7 @@ pub(super) fn cases(pipeline: &'static Pipeline) -> Vec<Case> {
     ]
 }
 
-fn optimized(pipeline: &Pipeline, bench: &Bench) -> Result<Vec<Binary>> {
+pub(crate) fn optimized(pipeline: &Pipeline, bench: &Bench) -> Result<Vec<Binary>> {
     let optimize = |input: &Binary| {
         let name = format!("optimized.{}.spv", input.stage.names().extension);
         Binary::parse(&bench.tools.optimize(&bench.save(&name, input.bytes())?)?)

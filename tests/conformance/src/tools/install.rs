@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 
 use super::{Tools, run};
 use crate::arguments::Arguments;
+use crate::lavapipe::job::SubgroupSize;
 
 /// A conda-forge package, and a file that shows that it is installed.
 struct Package {
@@ -75,6 +76,19 @@ impl Tools {
         println!("DXC: {}", dxc_library.display());
         Self::new(environment, &dxc_library)
     }
+}
+
+/// Makes the installed lavapipe the only Vulkan driver of a program.
+pub(super) fn use_lavapipe(command: &mut Command, environment: &Path, lanes: SubgroupSize) {
+    command
+        .env("VK_DRIVER_FILES", environment.join(LAVAPIPE_MANIFEST))
+        .env("VK_LOADER_LAYERS_DISABLE", "~all~")
+        .env("MESA_SHADER_CACHE_DISABLE", "true")
+        .env("LP_NATIVE_VECTOR_WIDTH", (32 * lanes as u32).to_string())
+        // Its generated code calls `exp2f` and the like for halves, and finds only global symbols.
+        .env("LD_PRELOAD", "libm.so.6")
+        // Cases already run in parallel, and one thread keeps the order of atomics fixed.
+        .env("LP_NUM_THREADS", "0");
 }
 
 fn cache_folder() -> Result<PathBuf> {

@@ -1,5 +1,6 @@
 //! The reference tools: where they are, and how each is called.
 
+mod dawn;
 mod dxc;
 mod install;
 mod peers;
@@ -51,26 +52,15 @@ impl Tools {
             command.args(["--worker", library, "--library"]).arg(path);
             Ok(command)
         };
-        let lavapipe = |vector_bits: &str| -> Result<Workers> {
+        let lavapipe = |lanes| -> Result<Workers> {
             let mut command = worker("lavapipe", &environment.join(install::VULKAN_LOADER))?;
-            command
-                .env(
-                    "VK_DRIVER_FILES",
-                    environment.join(install::LAVAPIPE_MANIFEST),
-                )
-                .env("VK_LOADER_LAYERS_DISABLE", "~all~")
-                .env("MESA_SHADER_CACHE_DISABLE", "true")
-                .env("LP_NATIVE_VECTOR_WIDTH", vector_bits)
-                // Its generated code calls `exp2f` and the like for halves, and finds only global symbols.
-                .env("LD_PRELOAD", "libm.so.6")
-                // Cases already run in parallel, and one thread keeps the order of atomics fixed.
-                .env("LP_NUM_THREADS", "0");
+            install::use_lavapipe(&mut command, &environment, lanes);
             Ok(Workers::new("lavapipe", command))
         };
         Ok(Self {
             dxc: Workers::new("DXC", worker("dxc", dxc_library)?),
-            eight_lanes: lavapipe("256")?,
-            four_lanes: lavapipe("128")?,
+            eight_lanes: lavapipe(SubgroupSize::Eight)?,
+            four_lanes: lavapipe(SubgroupSize::Four)?,
             environment,
         })
     }

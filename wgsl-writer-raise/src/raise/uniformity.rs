@@ -1,0 +1,162 @@
+//! Satisfies WGSL's uniformity analysis.
+//!
+//! A derivative or subgroup op in control flow that the analysis cannot prove uniform gets the
+//! diagnostic filter that allows it. A barrier has no such filter. Where one depends on what the
+//! whole workgroup loads from one place in its own memory, the load is made a uniform one:
+//!
+//! ```text
+//! %count = load %shared_count            %count = wgsl.workgroupUniformLoad %shared_count
+//! if (gt %count, 0u) { barrier }    =>   if (gt %count, 0u) { barrier }
+//! ```
+//!
+//! Where that is not enough, [`converge`] lets all invocations walk to every barrier.
+
+use orchil_core_ir::{
+    AddressSpace, Builtin, DialectAttribute, DialectValue, Effects, ImageUsage, InstId, Module, Op,
+    Opcode, ValueId,
+};
+use orchil_core_transform::{Error, Uniformity, converge_barriers};
+use rustc_hash::FxHashSet;
+
+use super::entry_point;
+use crate::dialect::{self, DIVERGENT_DERIVATIVES, DIVERGENT_SUBGROUPS, UNIFORM_LOAD};
+use crate::features::SUBGROUP_OPS;
+
+/// Each round makes some loads uniform, which may need others to be.
+const MAX_ROUNDS: usize = 8;
+
+const CONSTRUCTS: &[Opcode] = &[Opcode::If, Opcode::Loop, Opcode::Switch];
+
+/// Predicates the code around barriers if there is no other proof, and says whether it did.
+pub(super) fn converge(module: &mut Module) -> Result<bool, Error> {
+    if !module.has(Opcode::Barrier) || !module.has_any(CONSTRUCTS) || prove_barriers(module).is_ok()
+    {
+        return Ok(false);
+    }
+    converge_barriers(module, |b, votes| {
+        b.op(Op::Dialect(&UNIFORM_LOAD), &[votes])
+    })?;
+    Ok(true)
+}
+
+pub(super) fn run(module: &mut Module) -> Result<(), Error> {
+    // Their second operand must be uniform too.
+    use Opcode::{SubgroupShuffleDown, SubgroupShuffleUp, SubgroupShuffleXor};
+    let has_shuffles =
+        module.has_any(&[SubgroupShuffleDown, SubgroupShuffleUp, SubgroupShuffleXor]);
+    if has_shuffles {
+        add_filter(module, &DIVERGENT_SUBGROUPS)?;
+    }
+    if !module.has_any(CONSTRUCTS) {
+        return Ok(());
+    }
+    let derivatives = module.find_where(
+        &[Opcode::Dpdx, Opcode::Dpdy, Opcode::Fwidth, Opcode::Dialect],
+        |inst| module.effects(inst) == Effects::CONVERGENT,
+    );
+    let subgroup_ops = module.find_where(SUBGROUP_OPS, |_| !has_shuffles);
+    if derivatives.is_empty() && subgroup_ops.is_empty() && !module.has(Opcode::Barrier) {
+        return Ok(());
+    }
+    let Proof { loads, analysis } = prove_barriers(module).map_err(|barrier| {
+        let feature = "a barrier in control flow that WGSL cannot prove uniform";
+        Error::unsupported(feature, "move it out of the branch or loop").at(module, barrier)
+    })?;
+    for load in loads {
+        module.set_op(load, Op::Dialect(&UNIFORM_LOAD));
+    }
+    for (insts, filter) in [
+        (derivatives, &DIVERGENT_DERIVATIVES),
+        (subgroup_ops, &DIVERGENT_SUBGROUPS),
+    ] {
+        if insts
+            .iter()
+            .any(|&it| analysis.control_source(it).is_some())
+        {
+            add_filter(module, filter)?;
+        }
+    }
+    Ok(())
+}
+
+fn add_filter(module: &mut Module, attribute: &'static DialectAttribute) -> Result<(), Error> {
+    let (entry, value) = (entry_point(module)?, 1);
+    if let Some(entry) = &mut module[entry].entry_point {
+        entry.modes.dialect.push(DialectValue { attribute, value });
+    }
+    Ok(())
+}
+
+/// Why every barrier is uniform.
+struct Proof {
+    /// The loads that must be uniform ones.
+    loads: FxHashSet<InstId>,
+    /// The analysis once they are.
+    analysis: Uniformity,
+}
+
+/// Fails with a barrier that no uniform loads can help.
+fn prove_barriers(module: &Module) -> Result<Proof, InstId> {
+    let mut barriers = module.find_codes(&[Opcode::Barrier]).to_vec();
+    barriers.extend(module.find_where(&[Opcode::Dialect], |inst| {
+        module.op(inst) == Op::Dialect(&UNIFORM_LOAD)
+    }));
+    let (mut loads, mut rounds) = (FxHashSet::default(), 0..MAX_ROUNDS);
+    loop {
+        let analysis = Uniformity::new(module, |value| {
+            is_source(module, value) && module.def(value).is_none_or(|it| !loads.contains(&it))
+        });
+        let pointer_source =
+            |&inst: &InstId| analysis.value_source(*module.operands(inst).first()?);
+        let is_doubted =
+            |it: &InstId| (analysis.control_source(*it).or(pointer_source(it))).is_some();
+        let doubted: Vec<_> = barriers.iter().copied().filter(is_doubted).collect();
+        let Some(&first) = doubted.first() else {
+            return Ok(Proof { loads, analysis });
+        };
+        let mut sources = analysis.control_sources_of_all(doubted.iter().copied());
+        sources.extend(doubted.iter().filter_map(pointer_source));
+        rounds.next().ok_or(first)?;
+        let found = uniform_loads(module, &sources).ok_or(first)?;
+        barriers.extend(found.into_iter().filter(|&load| loads.insert(load)));
+    }
+}
+
+/// Whether WGSL takes a value to differ between invocations, whatever it is computed from.
+fn is_source(module: &Module, value: ValueId) -> bool {
+    let Some(inst) = module.def(value) else {
+        use Builtin::{NumSubgroups, NumWorkgroups, WorkgroupId};
+        let builtin = module.attributes(value).builtin;
+        return !matches!(builtin, Some(NumSubgroups | NumWorkgroups | WorkgroupId));
+    };
+    match module.op(inst) {
+        Op::Load => (module.pointer(module.operand(inst, 0)))
+            .is_some_and(|it| it.space != AddressSpace::Function && it.access.can_write()),
+        Op::Dialect(op) if op == &dialect::LOAD => {
+            let image = module.types.as_image(module.ty(module.operand(inst, 0)));
+            image.is_some_and(|image| image.usage == ImageUsage::ReadWrite)
+        }
+        Op::Dialect(op) if op == &UNIFORM_LOAD => false,
+        op => op
+            .effects()
+            .intersects(Effects::CONVERGENT | Effects::WRITES),
+    }
+}
+
+/// The loads behind `sources`, if every invocation may reach each with the same pointer.
+fn uniform_loads(module: &Module, sources: &[ValueId]) -> Option<Vec<InstId>> {
+    let shared_load = |value| {
+        let inst = module.def(value).filter(|&it| module.op(it) == Op::Load)?;
+        let space = module.space(module.operand(inst, 0));
+        (space == Some(AddressSpace::Workgroup)).then_some(inst)
+    };
+    let hoped = Uniformity::new(module, |it| {
+        is_source(module, it) && shared_load(it).is_none()
+    });
+    let uniform_load = |&source: &ValueId| {
+        let load = shared_load(source)?;
+        let doubt = hoped.control_source(load).or(hoped.value_source(source));
+        doubt.is_none().then_some(load)
+    };
+    sources.iter().map(uniform_load).collect()
+}
