@@ -269,6 +269,8 @@ enum OrchilSource
     ORCHIL_SOURCE_DRAW_PARAMETERS,
     ORCHIL_SOURCE_BUFFER_SIZES,
     ORCHIL_SOURCE_ADDRESS_TABLE,
+    ORCHIL_SOURCE_DYNAMIC_OFFSETS,
+    ORCHIL_SOURCE_VIEW_RANGE,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -490,6 +492,9 @@ typedef struct OrchilSlot {
     uint32_t space;
     // The first register, slot or binding.
     uint32_t index;
+    // The buffer slot of the argument buffer that holds the resource. `index` is then its id in
+    // there, and `space` its set.
+    int64_t container;
 } OrchilSlot;
 
 // One dimension of an array.
@@ -655,14 +660,52 @@ typedef struct OrchilHlsl {
     // The arguments that DXC needs besides the file's name.
     const char *const *dxc_flags;
     size_t dxc_flag_count;
+    // The same for FXC. There are none unless the shader model is 5.0 or 5.1.
+    const char *const *fxc_flags;
+    size_t fxc_flag_count;
     // The pipeline's root signature, if the option "root-signature" is set; else null.
     const char *root_signature;
 } OrchilHlsl;
 
-// How to compile MSL output.
+// One resource in an argument buffer, or an array of them.
+typedef struct OrchilArgument {
+    const char *name;
+    // Its binding within the set, or -1 for the buffer that holds the sizes of the others.
+    int64_t binding;
+    // Whether it is a buffer, a texture or a sampler.
+    OrchilSlotKind kind;
+    // How many resources it holds, or -1 if the host decides.
+    int64_t count;
+    // The id of its first element, and how far apart the ids of its elements are.
+    uint32_t id;
+    uint32_t id_step;
+    // Under tier 2, the byte offset of its first element, and the bytes from one to the next.
+    uint32_t offset;
+    uint32_t stride;
+    // For a dynamic buffer, the entry of the dynamic offsets for its first element.
+    int64_t dynamic_offset;
+    bool used;
+} OrchilArgument;
+
+// The argument buffer of one descriptor set.
+typedef struct OrchilArgumentBuffer {
+    uint32_t set;
+    // The buffer slot to bind it at.
+    uint32_t slot;
+    // Its bytes, without the arrays that have no length.
+    uint32_t size;
+    // All that the set declares, used or not, in the order of the ids.
+    const struct OrchilArgument *const *members;
+    size_t member_count;
+} OrchilArgumentBuffer;
+
+// How to compile and bind MSL output.
 typedef struct OrchilMsl {
     // The lowest language version that the output compiles with, such as "2.4".
     const char *lowest_version;
+    // The descriptor sets that are argument buffers.
+    const struct OrchilArgumentBuffer *const *argument_buffers;
+    size_t argument_buffer_count;
 } OrchilMsl;
 
 // The description of one translated entry point. docs/reflection.md explains each field.

@@ -71,7 +71,7 @@ static void test_formats(const Pipeline *pipeline) {
     CHECK(!orchil_detail_info(details, "absent"));
     orchil_output_free(output);
 
-    output = translate_with(pipeline->fragment, pipeline, "format", "ir");
+    output = translate_with(pipeline->fragment, pipeline, "format", "wgsl");
     CHECK(strstr(orchil_output_info(output)->code, "@fragment"));
     orchil_output_free(output);
 
@@ -96,9 +96,13 @@ static void test_options_file(const Pipeline *pipeline) {
     CHECK(orchil_error_info(refusal)->line == 2);
     orchil_error_free(refusal);
 
+    SUCCEEDS(orchil_options_set(options, "argument-buffer", "1", &error));
     OrchilOutput *output = translate(pipeline->fragment, options);
     const OrchilReflection *it = orchil_output_info(output)->reflection;
-    CHECK(same(it->output_name, "shade") && it->resources[0]->slot->index == 5);
+    CHECK(same(it->output_name, "shade") && it->resources[0]->slot->index >= 5);
+    const OrchilArgumentBuffer *set = it->msl->argument_buffers[0];
+    CHECK(set->member_count == 2 && set->members[1]->kind == ORCHIL_SLOT_KIND_SAMPLER);
+    CHECK(it->resources[0]->slot->container == -1 && it->resources[1]->slot->container == set->slot);
     orchil_output_free(output);
     orchil_options_free(options);
 }

@@ -18,6 +18,8 @@ macro_rules! mirror {
 
 pub(crate) mod details;
 pub(crate) mod execution;
+pub(crate) mod hlsl;
+pub(crate) mod msl;
 pub(crate) mod resources;
 pub(crate) mod structs;
 pub(crate) mod values;
@@ -29,6 +31,8 @@ use orchil::reflection as rust;
 use crate::arena::Arena;
 use details::Detail;
 use execution::{EntryPoint, Execution};
+use hlsl::Hlsl;
+use msl::Msl;
 use resources::Resource;
 use structs::Struct;
 use values::{Constant, Varying};
@@ -132,49 +136,6 @@ impl Renaming {
             kind: it.kind.into(),
             from: arena.text(&it.from),
             to: arena.text(&it.to),
-        }
-    }
-}
-
-/// How to compile HLSL output.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct Hlsl {
-    /// The lowest that the shader can be translated for, such as "6.2".
-    pub lowest_shader_model: *const c_char,
-    /// The profile for the shader model that was asked for, such as "ps_6_8".
-    pub profile: *const c_char,
-    /// The arguments that DXC needs besides the file's name.
-    pub dxc_flags: *const *const c_char,
-    pub dxc_flag_count: usize,
-    /// The pipeline's root signature, if the option "root-signature" is set; else null.
-    pub root_signature: *const c_char,
-}
-
-impl Hlsl {
-    fn new(arena: &Arena, it: &rust::Hlsl) -> Self {
-        Self {
-            lowest_shader_model: arena.text(&it.lowest_shader_model.to_string()),
-            profile: arena.text(&it.profile),
-            dxc_flags: arena.texts(&it.dxc_flags),
-            dxc_flag_count: it.dxc_flags.len(),
-            root_signature: arena.optional_text(it.root_signature.as_ref()),
-        }
-    }
-}
-
-/// How to compile MSL output.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct Msl {
-    /// The lowest language version that the output compiles with, such as "2.4".
-    pub lowest_version: *const c_char,
-}
-
-impl Msl {
-    fn new(arena: &Arena, it: &rust::Msl) -> Self {
-        Self {
-            lowest_version: arena.text(&it.lowest_version.to_string()),
         }
     }
 }

@@ -55,9 +55,11 @@ pub enum Source {
     DrawParameters,
     BufferSizes,
     AddressTable,
+    DynamicOffsets,
+    ViewRange,
 }
 mirror!(rust::Source => Source: Descriptor PushConstants ShaderRecord WorkgroupCount DrawParameters
-    BufferSizes AddressTable);
+    BufferSizes AddressTable DynamicOffsets ViewRange);
 
 /// The numbering that a slot belongs to: HLSL's registers, Metal's slots, the bindings of Vulkan and
 /// WebGPU, or OpenGL's binding points and units.
@@ -112,6 +114,9 @@ pub struct Slot {
     pub space: u32,
     /// The first register, slot or binding.
     pub index: u32,
+    /// The buffer slot of the argument buffer that holds the resource. `index` is then its id in
+    /// there, and `space` its set.
+    pub container: i64,
 }
 
 /// The shape of an image.
@@ -206,6 +211,7 @@ impl Resource {
                 kind: slot.class.into(),
                 space: slot.space,
                 index: slot.index,
+                container: signed(slot.container),
             })),
             displaced_by: arena.optional_text(it.displaced_by.as_ref()),
             layout: it.layout.map_or(ptr::null(), |position| structs[position]),
