@@ -103,7 +103,9 @@ fn raise_interface(
     // From here on, every pointer and handle leads back to its variable.
     runner.run(module, "specialize_pointers", shared::specialize_pointers)?;
     // These three ask for builtins, so they come before the inputs are laid out.
-    runner.run(module, "input_attachments", shared::input_attachments)?;
+    runner.run(module, "input_attachments", |m| {
+        shared::input_attachments(m, &options.io)
+    })?;
     runner.run(
         module,
         "initialize_workgroup",
