@@ -104,7 +104,7 @@ fn raise_interface(
     runner.run(module, "specialize_pointers", shared::specialize_pointers)?;
     // These three ask for builtins, so they come before the inputs are laid out.
     runner.run(module, "input_attachments", |m| {
-        shared::input_attachments(m, &options.io)
+        shared::input_attachments(m, &request.io)
     })?;
     runner.run(
         module,
