@@ -43,12 +43,9 @@ fn slate(text: &str) -> String {
 fn locations_become_registers_and_only_a_unit_clamp_saturates() {
     expect![[r#"
         float2 main_inner(float2 uv) {
-            int i = 0;
             float2 sum = uv;
-            while (i < 3) {
-                float2 _1 = sum;
-                i++;
-                sum = _1 * uv;
+            for (int i = 0; i < 3; i++) {
+                sum *= uv;
             }
             return clamp(saturate(sum), float2(), float2(0.5, 0.5));
         }

@@ -6,7 +6,7 @@
 //! assert!(VERTEX.contains(" : NORMAL;"));
 //! // Linking has dropped the output that the fragment shader does not read.
 //! assert!(!VERTEX.contains("TEXCOORD1"));
-//! assert!(FRAGMENT.contains("i < 2"));
+//! assert!(FRAGMENT.contains("LIGHT_COUNT = 2"));
 //! assert!(FRAGMENT_REFLECTION.contains("ps_6_2"));
 //! ```
 
