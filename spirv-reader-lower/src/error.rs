@@ -18,6 +18,8 @@ struct Details {
     kind: ErrorKind,
     location: Option<Location>,
     place: Option<Place>,
+    /// Whether the refused item is one that the reader knows nothing about.
+    is_unknown: bool,
 }
 
 /// The cause of an [`Error`].
@@ -135,6 +137,25 @@ impl Error {
         Self::unsupported_with(feature, "compile the shader without it")
     }
 
+    /// Refuses an opcode or an enumerant that may come from any extension.
+    #[cold]
+    pub(crate) fn unknown(item: String) -> Self {
+        let mut error = Self::unsupported(item);
+        error.0.is_unknown = true;
+        error
+    }
+
+    /// Adds to the refusal of an unknown item the extensions that it may come from.
+    pub(crate) fn name_extensions(&mut self, lacking: impl FnOnce() -> Vec<String>) {
+        if let ErrorKind::Unsupported { feature, .. } = &mut self.0.kind
+            && self.0.is_unknown
+            && let names @ [_, ..] = &lacking()[..]
+        {
+            let names = names.join(", ");
+            *feature += &format!(", in a module that declares the unsupported {names}");
+        }
+    }
+
     #[cold]
     pub(crate) fn unsupported_with(feature: impl Into<String>, advice: &'static str) -> Self {
         let feature = feature.into();
@@ -163,6 +184,7 @@ impl From<ErrorKind> for Error {
             kind,
             location: None,
             place: None,
+            is_unknown: false,
         }))
     }
 }

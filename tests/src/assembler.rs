@@ -1,7 +1,8 @@
 //! A small SPIR-V assembler, so that tests keep their inputs as text and need no outside tool.
 //!
 //! It reads the syntax of `spirv-as`, one instruction to a line. It has no grammar and checks
-//! nothing, so it also assembles the invalid modules that tests of error messages need.
+//! nothing, so it also assembles the invalid modules that tests of error messages need. An opcode
+//! that the `spirv` crate lacks is written by its number, as in `Op6916`.
 
 use std::collections::HashMap;
 
@@ -105,9 +106,10 @@ impl<'a> Assembler<'a> {
             [result, "=", name, operands @ ..] => (Some(*result), *name, operands),
             [name, operands @ ..] => (None, *name, operands),
         };
-        let op = name
-            .strip_prefix("Op")
-            .and_then(opcode)
+        let unprefixed = name.strip_prefix("Op");
+        let numbered = unprefixed.and_then(|digits| digits.parse::<u16>().ok());
+        let op = (numbered.map(|_| Op::Nop))
+            .or_else(|| opcode(unprefixed?))
             .ok_or_else(|| format!("unknown opcode {name}"))?;
 
         let mut operands = operands.to_vec();
@@ -122,7 +124,7 @@ impl<'a> Assembler<'a> {
         };
 
         let start = self.words.len();
-        self.words.push(op as u32);
+        self.words.push(numbered.map_or(op as u32, u32::from));
         for token in operands {
             self.operand(op, token, literals.unwrap_or(Number::Integer { bits: 32 }))?;
         }

@@ -250,6 +250,23 @@ pub(super) fn integer_dot(
     Ok(p.coerce(result, ty))
 }
 
+/// A dot product in the accumulator's type, added to the accumulator.
+pub(super) fn mixed_float_dot(
+    p: &mut Parser<'_>,
+    ty: TypeId,
+    instruction: &mut Instruction<'_>,
+) -> Result<ValueId> {
+    let scalar = ty.as_scalar().filter(|scalar| scalar.is_float());
+    let scalar = scalar.ok_or_else(|| Error::invalid("the result must be a float"))?;
+    let factors = [p.operand(instruction)?, p.operand(instruction)?];
+    let factors = factors.map(|factor| match p.ty(factor).lanes() {
+        Some(lanes) => p.coerce(factor, TypeId::vector(scalar, lanes.width)),
+        None => factor,
+    });
+    let (product, accumulator) = (p.infer(Ir::Dot, &factors)?, p.operand(instruction)?);
+    p.infer(Ir::Add, &[product, accumulator])
+}
+
 /// The four bytes of a word, each extended to a word.
 fn unpack_bytes(p: &mut Parser<'_>, word: ValueId) -> Result<ValueId> {
     let scalar = p.ty(word).as_scalar().filter(|scalar| scalar.is_integer());

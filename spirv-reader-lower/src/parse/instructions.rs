@@ -6,6 +6,7 @@ use orchil_core_ir::{InstFlags, Op as Ir, TypeId, ValueId};
 use spirv::Op;
 
 use super::arithmetic::Sign::First;
+use super::newer_opcodes::NewerOp;
 use super::table::Form::{
     self, Atomic, Cast, Convert, Custom, Negated, Plain, RayQuery, Scan, Subgroup,
 };
@@ -72,6 +73,17 @@ pub(super) fn access_chain(p: &mut Parser<'_>, instruction: &mut Instruction<'_>
     match addresses::base_of(p, instruction) {
         Some(base) => addresses::access_chain(p, base, instruction),
         None => with_result(p, instruction, memory::access_chain),
+    }
+}
+
+/// Reads an instruction that the grammar lacks, or the `OpNop` that such ones are decoded as.
+pub(super) fn read_newer(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Result<()> {
+    use NewerOp::{FDot2MixAcc16VALVE, FDot2MixAcc32VALVE, FDot4MixAcc32VALVE};
+    match p.words.newer_op(instruction.offset) {
+        Some(FDot2MixAcc32VALVE | FDot2MixAcc16VALVE | FDot4MixAcc32VALVE) => {
+            with_result(p, instruction, arithmetic::mixed_float_dot)
+        }
+        None => Ok(()),
     }
 }
 

@@ -5,12 +5,13 @@ use spirv::Op;
 
 use super::ids::Meaning;
 use super::words::{FIRST_INSTRUCTION, Id, Instruction};
-use super::{Parser, lines};
+use super::{Parser, extensions, lines};
 use crate::error::{Error, Location};
 
 impl Parser<'_> {
     #[cold]
     pub(super) fn locate(&mut self, mut error: Error) -> Error {
+        error.name_extensions(|| extensions::lacking(self.words));
         let Some(location) = error.location_mut() else {
             return error;
         };
@@ -18,7 +19,10 @@ impl Parser<'_> {
         location.function = self.functions.holding(location.word_offset).and_then(name);
         if let Ok(instruction) = self.words.instruction(location.word_offset) {
             let subject = self.subject(&instruction);
-            location.opcode = Some(format!("Op{:?}", instruction.op));
+            location.opcode = Some(match self.words.newer_op(instruction.offset) {
+                Some(newer) => format!("Op{newer:?}"),
+                None => format!("Op{:?}", instruction.op),
+            });
             location.id = subject.map(|id| id.0);
             location.name = subject.and_then(name);
         }

@@ -97,7 +97,7 @@ pub(super) fn named(prefix: &str, item: impl Debug) -> Error {
         Some(feature) => {
             Error::unsupported_with(format!("{} [{prefix}{item}]", feature.name), feature.advice)
         }
-        None => Error::unsupported(format!("{prefix}{item}")),
+        None => Error::unknown(format!("{prefix}{item}")),
     }
 }
 

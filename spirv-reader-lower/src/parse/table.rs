@@ -392,7 +392,8 @@ fn other_row(op: Op) -> Row {
 
         // The flow graph holds the first three.
         Op::Phi | Op::SelectionMerge | Op::LoopMerge => Row::Skipped,
-        Op::Nop | Op::AssumeTrueKHR => Row::Skipped,
+        Op::AssumeTrueKHR => Row::Skipped,
+        super::newer_opcodes::STAND_IN => Row::Other(super::instructions::read_newer),
         Op::Line | Op::NoLine => Row::Other(super::lines::read),
         _ => Row::Refused,
     }

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use orchil_core_ir::Name;
 use spirv::Op;
 
+use super::newer_opcodes::{NewerOp, STAND_IN};
 use crate::error::{Error, ErrorKind, Foreign, Result};
 use crate::limits::Limit;
 
@@ -122,6 +123,11 @@ impl<'a> Words<'a> {
         })
     }
 
+    /// The opcode at `offset`, if it is one that was decoded as [`STAND_IN`].
+    pub(super) fn newer_op(&self, offset: Offset) -> Option<NewerOp> {
+        NewerOp::from_u32(self.head(offset)?.1)
+    }
+
     /// Where the instruction after the one at `offset` starts, whatever its opcode.
     pub(super) fn step(&self, offset: Offset) -> Option<Offset> {
         let (length, _) = self.head(offset)?;
@@ -167,7 +173,8 @@ fn wrong_length(length: u32, offset: Offset) -> Error {
 #[cold]
 fn extension_opcode(opcode: u32, offset: Offset) -> Result<Op> {
     Op::from_u32(opcode)
-        .ok_or_else(|| Error::unsupported(format!("the unknown opcode {opcode}")).at_offset(offset))
+        .or_else(|| NewerOp::from_u32(opcode).map(|_| STAND_IN))
+        .ok_or_else(|| Error::unknown(format!("the unknown opcode {opcode}")).at_offset(offset))
 }
 
 /// One instruction, and a cursor over the operands that have not been taken yet.
@@ -245,7 +252,7 @@ impl<'a> Instruction<'a> {
     #[inline]
     pub(super) fn enumerant<T>(&mut self, kind: &str, decode: fn(u32) -> Option<T>) -> Result<T> {
         let word = self.word()?;
-        decode(word).ok_or_else(|| Error::unsupported(format!("the unknown {kind} {word}")))
+        decode(word).ok_or_else(|| Error::unknown(format!("the unknown {kind} {word}")))
     }
 
     /// Takes a string. Bytes that are not UTF-8 become replacement characters.
