@@ -96,6 +96,8 @@ bitflags! {
         const WRITE_ONLY = 1 << 9;
         /// The source declares this input, but nothing reads it.
         const UNREAD = 1 << 10;
+        /// The host views a storage buffer as an array of elements, not as bytes.
+        const STRUCTURED = 1 << 11;
     }
 }
 

@@ -38,7 +38,7 @@ use orchil_core_ir::Module;
 use orchil_core_transform::Runner;
 use orchil_core_transform::text::Names;
 
-pub use dialect::DIALECT;
+pub use dialect::{DIALECT, structure_stride};
 pub use error::Error;
 pub use options::{BufferAddresses, Options, Report};
 pub use print::{SignatureElement, print, signature};

@@ -23,6 +23,8 @@ pub struct Options {
     pub storage_buffers_as_uav: bool,
     /// Binds read-only storage images as SRVs (`t`).
     pub read_only_images_as_srv: bool,
+    /// Declares the storage buffers that are marked as structured with their element type.
+    pub structured_buffers: bool,
     /// A root signature for the entry point to carry. Ray tracing shaders cannot carry one.
     pub root_signature: Option<RootSignature>,
     /// What becomes of buffer device addresses.

@@ -116,6 +116,18 @@ pub(super) fn split_double(m: &mut dyn Machine, _: TypeId, operands: &[Operand])
     m.store(high.clone(), words(32))
 }
 
+/// A structured buffer is a block whose only member is the array.
+pub(super) fn element(m: &mut dyn Machine, ty: TypeId, operands: &[Operand]) -> Outcome {
+    let [buffer, index] = operands else {
+        return None;
+    };
+    m.apply(
+        Op::Access,
+        ty,
+        &[buffer.clone(), 0u32.into(), index.clone()],
+    )
+}
+
 fn image_of(m: &dyn Machine, object: &Operand) -> Option<Image> {
     m.types().as_image(object.reference()?.ty)
 }
@@ -165,11 +177,18 @@ pub(super) fn store_texel(m: &mut dyn Machine, ty: TypeId, operands: &[Operand])
     m.apply(Op::ImageStore(sample_flag(m, operands)?), ty, &texel_first)
 }
 
-/// Writes a buffer's size, or an image's size and then its levels or samples, to the pointers.
+/// Writes a buffer's size or number of elements, or an image's size and then its levels or samples,
+/// to the pointers.
 pub(super) fn dimensions(m: &mut dyn Machine, _: TypeId, operands: &[Operand]) -> Outcome {
     let (object, rest) = operands.split_first()?;
     let Some(image) = image_of(m, object) else {
-        let size = m.object_size(object.reference()?)?;
+        let buffer = object.reference()?;
+        let types = m.types();
+        let unit = match (rest, types.members(buffer.ty)) {
+            ([_count, _stride], [elements]) => types.stride(types.as_array(elements.ty)?),
+            _ => 1,
+        };
+        let size = m.object_size(buffer)? / unit as u32;
         return m.store(rest.first()?.clone(), size);
     };
     let (query, outputs) = operands.split_at(1 + usize::from(rest.first()?.data().is_some()));

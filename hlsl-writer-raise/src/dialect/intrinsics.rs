@@ -72,6 +72,7 @@ intrinsics! {
 
     // Buffers and textures.
     MEMBER = Function "member", 2..=2, PURE, V5_0 => run::member;
+    ELEMENT = Subscript "element", 2..=2, PURE, V5_0 => run::element;
     NON_UNIFORM_RESOURCE_INDEX = Function "NonUniformResourceIndex", 1..=1, PURE, V5_1 => run::first_operand;
     GET_DIMENSIONS = Method "GetDimensions", 2..=6, WRITES, V5_0 => run::dimensions;
     LOAD = Method "Load", 2..=5, READS, V5_0 => run::load;

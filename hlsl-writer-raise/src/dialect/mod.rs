@@ -16,7 +16,11 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use core_functions::core_function;
 pub(crate) use intrinsics::*;
-pub(crate) use resource::{RegisterClass, Texel, has_levels, register_class};
+pub use resource::structure_stride;
+pub(crate) use resource::{
+    RegisterClass, Texel, has_levels, is_coherent, is_structured, register_class,
+    structure_elements,
+};
 
 use crate::ShaderModel;
 

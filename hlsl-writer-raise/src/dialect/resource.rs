@@ -1,7 +1,8 @@
 //! How a resource is declared: its class of register, and the element type of an image.
 
 use orchil_core_ir::{
-    AddressSpace, Dimension, Image, ImageUsage, Module, TexelFormat, Type, ValueId,
+    AddressSpace, Array, AttributeFlags, Attributes, Dimension, Image, ImageUsage, Module,
+    TexelFormat, Type, ValueId,
 };
 
 /// The kind of register that a resource takes.
@@ -45,6 +46,33 @@ pub(crate) fn register_class(module: &Module, var: ValueId) -> Option<RegisterCl
         },
         _ => return None,
     })
+}
+
+/// Whether a resource, or any member of it, asks that other invocations see its writes.
+pub(crate) fn is_coherent(attributes: &Attributes) -> bool {
+    attributes
+        .flags
+        .intersects(AttributeFlags::COHERENT | AttributeFlags::VOLATILE)
+        || attributes.members.iter().any(is_coherent)
+}
+
+/// Whether a storage buffer is declared with its element type, and not as bytes.
+pub(crate) fn is_structured(module: &Module, var: ValueId) -> bool {
+    (module.attributes(var).flags).contains(AttributeFlags::STRUCTURED)
+        && module.space(var) == Some(AddressSpace::Storage)
+}
+
+/// The array that a structured buffer is.
+pub(crate) fn structure_elements(module: &Module, var: ValueId) -> Option<Array> {
+    let types = &module.types;
+    let block = is_structured(module, var).then(|| types.innermost(module.content_ty(var)))?;
+    types.as_array(types.members(block).first()?.ty)
+}
+
+/// The stride that the host's view must have, if a variable of a raised module is a structured
+/// buffer.
+pub fn structure_stride(module: &Module, variable: ValueId) -> Option<u32> {
+    structure_elements(module, variable)?.stride
 }
 
 /// Whether the methods of a texture take a mip level.

@@ -1,8 +1,8 @@
 //! What stands at module scope: structs, resources, variables and function heads.
 
 use orchil_core_ir::{
-    AddressSpace, AttributeFlags, Attributes, Blame, FunctionId, FunctionTable, Functions, InstId,
-    Name, Op, Pointer, SideTable, TypeId, ValueId,
+    AddressSpace, Blame, FunctionId, FunctionTable, Functions, InstId, Name, Op, Pointer,
+    SideTable, TypeId, ValueId,
 };
 use orchil_core_transform::text::Syntax;
 use orchil_core_transform::{Error, is_constant_table};
@@ -11,18 +11,11 @@ use smallvec::SmallVec;
 
 use super::{Printed, Printer, signature};
 use crate::ShaderModel;
-use crate::dialect::{self, RegisterClass, register_class};
+use crate::dialect::{self, RegisterClass, is_coherent, register_class, structure_elements};
 
 /// Every stage may read and write a payload, as in SPIR-V.
 const PAYLOAD_ACCESS: &str =
     " : read(caller, closesthit, anyhit, miss) : write(caller, closesthit, anyhit, miss)";
-
-fn is_coherent(attributes: &Attributes) -> bool {
-    attributes
-        .flags
-        .intersects(AttributeFlags::COHERENT | AttributeFlags::VOLATILE)
-        || attributes.members.iter().any(is_coherent)
-}
 
 impl Printer<'_> {
     pub(super) fn module_text(&mut self) -> Printed {
@@ -74,7 +67,8 @@ impl Printer<'_> {
             .collect()
     }
 
-    /// The structs that the text names. One with a layout is named only within a constant buffer.
+    /// The structs that the text names. One with a layout is named only within a constant buffer or
+    /// a structured one.
     fn declared_structs(&self) -> SmallVec<[TypeId; 8]> {
         let (module, types) = (self.module, &self.module.types);
         let mut structs = SmallVec::from_slice(self.code.names.structs());
@@ -83,7 +77,9 @@ impl Printer<'_> {
         }
         let mut is_named = SideTable::<TypeId, bool>::with_len(types.count());
         for var in module.module_vars() {
-            if register_class(module, var) == Some(RegisterClass::ConstantBuffer)
+            if let Some(array) = structure_elements(module, var) {
+                is_named[types.innermost(array.element)] = true;
+            } else if register_class(module, var) == Some(RegisterClass::ConstantBuffer)
                 && let Some(pointer) = module.pointer(var)
             {
                 // The members of a block, or the element of an array of blocks.
@@ -190,7 +186,15 @@ impl Printer<'_> {
             } else {
                 ""
             };
-            self.code.push(prefix).push("ByteAddressBuffer");
+            self.code.push(prefix);
+            match structure_elements(self.module, var) {
+                Some(array) => {
+                    self.code.push("StructuredBuffer<");
+                    self.element_type(array.element)?;
+                    self.code.push(">");
+                }
+                None => _ = self.code.push("ByteAddressBuffer"),
+            }
         } else if class != RegisterClass::ConstantBuffer {
             self.element_type(ty)?;
         } else if self.module.types.as_array(ty).is_some() {

@@ -61,10 +61,13 @@ pub(super) fn replace(
         return Ok(());
     };
     let scalar = pointer.pointee.as_scalar().unwrap_or(Scalar::U32);
-    let is_buffer = matches!(
-        pointer.space,
-        AddressSpace::Storage | AddressSpace::Physical
-    );
+    // An element of a structured buffer is an ordinary place, as in shared memory.
+    let is_element = module.def_op(module.root_of(operands[0])) == Some(dialect::ELEMENT.op());
+    let is_buffer = !is_element
+        && matches!(
+            pointer.space,
+            AddressSpace::Storage | AddressSpace::Physical
+        );
     if scalar.bits() < 32 || (scalar == Scalar::F64 && !is_buffer) {
         let advice = "HLSL has atomics on 32-bit numbers and 64-bit integers";
         return Err(Error::unsupported(format!("an atomic on {scalar}"), advice));
@@ -86,8 +89,10 @@ pub(super) fn replace(
         } else {
             Some(storage_buffers::load(b, buffer, offset, pointer.pointee))
         }
-    } else {
+    } else if pointer.access.can_write() {
         cell.apply(b, atomic.op, &operands[1..], is_used)
+    } else {
+        Some(b.load(operands[0]))
     };
     let old = old
         .filter(|_| is_used)

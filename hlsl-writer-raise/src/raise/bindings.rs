@@ -19,6 +19,7 @@ use orchil_core_ir::{Module, ValueId};
 use orchil_core_transform::Error;
 use orchil_core_transform::bindings::{self, Limit, Placement, SlotClass, Target};
 
+use super::aliased_buffers::Aliases;
 use crate::dialect::{RegisterClass, register_class};
 use crate::{Options, ShaderModel};
 
@@ -30,7 +31,11 @@ const LIMITS_WITHOUT_SPACES: &[Limit] = &[
     Limit::new(SlotClass::Sampler, 16),
 ];
 
-pub(super) fn run(module: &mut Module, options: &Options) -> Result<Vec<Placement>, Error> {
+pub(super) fn run(
+    module: &mut Module,
+    options: &Options,
+    aliases: &Aliases,
+) -> Result<Vec<Placement>, Error> {
     let has_spaces = options.shader_model > ShaderModel::V5_0;
     let mut target = Target::default();
     target.has_spaces = has_spaces;
@@ -39,7 +44,11 @@ pub(super) fn run(module: &mut Module, options: &Options) -> Result<Vec<Placemen
     if !has_spaces {
         target.limits = LIMITS_WITHOUT_SPACES;
     }
-    bindings::run(module, &options.bindings, &target, slot_class)
+    let mut placements = bindings::run(module, &options.bindings, &target, |module, variable| {
+        slot_class(module, variable).filter(|_| !aliases.contains(variable))
+    })?;
+    aliases.add_placements(module, &mut placements);
+    Ok(placements)
 }
 
 fn slot_class(module: &Module, variable: ValueId) -> Option<SlotClass> {

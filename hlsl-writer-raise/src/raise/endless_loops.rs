@@ -17,7 +17,8 @@ use std::cell::RefCell;
 use orchil_core_ir::{
     AddressSpace, Builder, InstId, Module, Op, Opcode, Position, TypeId, ValueId, ValueKind,
 };
-use orchil_core_transform::{Error, ValueRanges};
+use orchil_core_transform::{BufferAddress, Error, ValueRanges};
+use smallvec::SmallVec;
 
 /// How many instructions are searched for one condition. Past that it counts as not loop-invariant.
 const PATIENCE: u32 = 32;
@@ -131,31 +132,30 @@ impl Loop<'_, '_> {
         self.ranges.borrow_mut().of(value)?.single()
     }
 
-    /// The operand that a value equals, if it comes from an op such as `x + 0`; otherwise itself.
-    fn without_idle_step(self, value: ValueId) -> ValueId {
+    /// The value without the ops such as `x + 0` that it has been through.
+    fn without_idle_steps(self, value: ValueId) -> ValueId {
+        let earlier = std::iter::successors(Some(value), |&it| self.before_idle_step(it));
+        earlier.take(PATIENCE as usize).last().unwrap_or(value)
+    }
+
+    fn before_idle_step(self, value: ValueId) -> Option<ValueId> {
         let module = self.module;
-        let Some((op, &[x, y])) = module
-            .def(value)
-            .map(|it| (module.op(it), module.operands(it)))
-        else {
-            return value;
+        let inst = module.def(value)?;
+        let (op, x, y) = match (module.op(inst), module.operands(inst)) {
+            (Op::Let | Op::Bitcast, &[x]) => return Some(x),
+            (op, &[x, y]) => (op, x, y),
+            _ => return None,
         };
         let (identity, commutes) = match op {
             Op::Add | Op::Or | Op::Xor => (0, true),
             Op::Sub | Op::Shl | Op::Shr => (0, false),
             Op::Mul => (1, true),
             Op::Div => (1, false),
-            _ => return value,
+            _ => return None,
         };
         let is_identity =
             |it| self.number(it) == Some(identity) || identity == 0 && module.is_zero(it);
-        if is_identity(y) {
-            x
-        } else if commutes && is_identity(x) {
-            y
-        } else {
-            value
-        }
+        (is_identity(y).then_some(x)).or_else(|| (commutes && is_identity(x)).then_some(y))
     }
 
     /// Whether a parameter of the loop's body gets its own value again in each iteration.
@@ -172,7 +172,7 @@ impl Loop<'_, '_> {
                 let skipped = usize::from(module.op(jump) == Op::BreakIf(self.inst));
                 module.operands(jump).get(skipped + index)
             });
-        let Some(next) = next.map(|&next| self.without_idle_step(next)) else {
+        let Some(next) = next.map(|&next| self.without_idle_steps(next)) else {
             return false;
         };
         // The step may be taken in the body, and handed on by each `continue`.
@@ -183,7 +183,7 @@ impl Loop<'_, '_> {
         {
             Some(index) => module.jumps(self.inst).iter().all(|&jump| {
                 module.op(jump) != Op::Continue(self.inst)
-                    || self.without_idle_step(module.operand(jump, index)) == param
+                    || self.without_idle_steps(module.operand(jump, index)) == param
             }),
             None => next == param,
         }
@@ -206,7 +206,9 @@ impl Loop<'_, '_> {
         }
         *patience -= 1;
         let is_steady = match module.op(inst) {
-            Op::Load => !self.may_write(module.root_of(module.operand(inst, 0))),
+            Op::Load => {
+                !self.may_change(&Place::of(module, module.operand(inst, 0)), None, patience)
+            }
             op => op.effects().is_empty(),
         };
         !is_steady
@@ -216,33 +218,74 @@ impl Loop<'_, '_> {
                 .any(|&operand| self.varies(operand, patience))
     }
 
-    /// Whether a store writes what was loaded from the same place.
-    fn writes_back(self, store: InstId) -> bool {
+    /// The place from which a store takes its value, in the same iteration.
+    fn copied_by(self, store: InstId) -> Option<Place> {
         let module = self.module;
-        let source = module.def(self.without_idle_step(module.operand(store, 1)));
-        source.is_some_and(|load| {
-            module.op(load) == Op::Load
-                && module.operand(load, 0) == module.operand(store, 0)
-                && self.holds(load)
-        })
+        let load = module.def(self.without_idle_steps(module.operand(store, 1)))?;
+        (module.op(load) == Op::Load && self.holds(load) == self.holds(store))
+            .then(|| Place::of(module, module.operand(load, 0)))
+            .filter(|place| place.path.iter().all(|&it| module.is_constant(it)))
     }
 
-    /// Whether memory may change while the loop runs.
-    fn may_write(self, root: ValueId) -> bool {
-        let module = self.module;
-        let is_written = |user: InstId| match module.op(user) {
-            Op::Load => false,
-            Op::Store if module.function_of(user) == module.function_of(self.inst) => {
-                self.holds(user) && !self.writes_back(user)
-            }
-            _ => true,
+    /// Whether a place may get a new content while the loop runs. What it gets from `original` is
+    /// not new: that is how compilers pass an `inout` argument.
+    fn may_change(self, place: &Place, original: Option<&Place>, patience: &mut u32) -> bool {
+        let Some(left) = patience.checked_sub(1) else {
+            return true;
         };
-        match module.space(root) {
-            Some(AddressSpace::Function | AddressSpace::Private) => {
-                module.uses(root).any(|used| is_written(used.inst))
-            }
-            space => !space.is_some_and(AddressSpace::is_buffer),
+        *patience = left;
+        let module = self.module;
+        match module.space(place.root) {
+            Some(AddressSpace::Function | AddressSpace::Private) => {}
+            space => return !space.is_some_and(AddressSpace::is_buffer),
         }
+        module.final_uses(place.root).any(|user| {
+            let is_own = module.function_of(user.inst) == module.function_of(self.inst);
+            if module.op(user.inst) == Op::Load || is_own && !self.holds(user.inst) {
+                return false;
+            }
+            let used = Place::of(module, module.operand(user.inst, user.index));
+            match module.op(user.inst) {
+                _ if used.is_apart_from(module, place) => false,
+                Op::Store => self.copied_by(user.inst).is_none_or(|source| {
+                    source != used
+                        && Some(&source) != original
+                        && self.may_change(&source, Some(&used), patience)
+                }),
+                Op::Call(callee) => {
+                    let rest = place.path.get(used.path.len()..).unwrap_or_default();
+                    let (root, path) = (module.params(callee)[user.index], rest.into());
+                    self.may_change(&Place { root, path }, None, patience)
+                }
+                _ => true,
+            }
+        })
+    }
+}
+
+/// A variable or parameter, or a part of one.
+#[derive(PartialEq)]
+struct Place {
+    root: ValueId,
+    path: SmallVec<[ValueId; 4]>,
+}
+
+impl Place {
+    fn of(module: &Module, pointer: ValueId) -> Self {
+        let address = BufferAddress::of(module, pointer);
+        Self {
+            root: address.root,
+            path: address.descriptor.into_iter().chain(address.path).collect(),
+        }
+    }
+
+    /// Whether constant indices lead to different parts of one root.
+    fn is_apart_from(&self, module: &Module, other: &Self) -> bool {
+        let mut indices = self.path.iter().zip(&other.path);
+        indices.any(|(&own, &other)| {
+            let both = module.constant_bits(own).zip(module.constant_bits(other));
+            both.is_some_and(|(own, other)| own != other)
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! The passes that take core IR to the HLSL dialect.
 
+mod aliased_buffers;
 mod atomics;
 mod barriers;
 mod bindings;
@@ -31,16 +32,19 @@ mod sample_rate;
 mod shader_io;
 mod single_case_switches;
 mod storage_buffers;
+mod structured_buffers;
 mod unreachable;
 mod unwritten_outputs;
 mod waves;
 mod wide_switches;
+mod zero_divisors;
 
 use orchil_core_ir::{Module, Pointer, Type, Types};
 use orchil_core_transform::{
     self as shared, ComparisonType, EntryNames, ExitRules, Polyfills, Runner,
 };
 
+use aliased_buffers::Aliases;
 pub use shader_io::StageOptions;
 
 use crate::{Error, Options, Report, ShaderModel};
@@ -111,7 +115,6 @@ pub fn raise(
     runner.run(m, "simplify", shared::simplify)?;
     // Two accesses to a buffer still look alike.
     runner.run(m, "expose_nan_tests", shared::expose_nan_tests)?;
-    runner.run(m, "unwritten_outputs", unwritten_outputs::run)?;
     // Resources that nothing uses take no register.
     runner.run(m, "dead_code", shared::dead_code)?;
     runner.run(m, "sample_rate", sample_rate::run)?;
@@ -122,7 +125,8 @@ pub fn raise(
 
     // Types decide the class of register, and reflection wants buffers as they were declared.
     runner.run(m, "resource_types", |m| resource_types::run(m, options))?;
-    let resources = runner.run(m, "bindings", |m| bindings::run(m, options))?;
+    let aliases = runner.run(m, "choose_aliases", Aliases::choose)?;
+    let resources = runner.run(m, "bindings", |m| bindings::run(m, options, &aliases))?;
     let mut warnings = Vec::new();
     if is_for_fxc {
         // They must know which resources are UAVs, and see core ops.
@@ -134,6 +138,7 @@ pub fn raise(
     runner.run(m, "waves", waves::run)?;
     runner.run(m, "polyfill", |m| shared::polyfill(m, POLYFILLS))?;
     runner.run(m, "constant_buffers", constant_buffers::run)?;
+    runner.run(m, "structured_buffers", structured_buffers::run)?;
     runner.run(m, "storage_buffers", storage_buffers::run)?;
     // Loads of row-major matrices have added transposes.
     runner.run(m, "fold_transposes", shared::fold_transposes)?;
@@ -141,6 +146,7 @@ pub fn raise(
     runner.run(m, "image_queries", image_queries::run)?;
     runner.run(m, "ray_queries", ray_queries::run)?;
     runner.run(m, "atomics", atomics::run)?;
+    runner.run(m, "merge_aliases", |m| aliases.merge(m))?;
     // Ordered atomics have added barriers.
     runner.run(m, "barriers", barriers::run)?;
     runner.run(m, "interlocks", interlocks::run)?;
@@ -174,7 +180,9 @@ pub fn raise(
         runner.run(m, "swapped_signs", fxc::swapped_signs::run)?;
         runner.run(m, "gradient_loops", fxc::gradient_loops::run)?;
     }
-    // Most passes make signed arithmetic, and loop counters are variables by now.
+    // These bound loop counters, which are variables by now. Most passes make signed arithmetic.
+    runner.run(m, "unwritten_outputs", unwritten_outputs::run)?;
+    runner.run(m, "zero_divisors", zero_divisors::run)?;
     runner.run(m, "wrap_signed_arithmetic", |m| {
         shared::wrap_signed_arithmetic(m, shared::OverflowRules::default())
     })?;

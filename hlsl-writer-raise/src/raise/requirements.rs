@@ -9,7 +9,9 @@ use orchil_core_ir::{
 use orchil_core_transform::LowestVersion;
 
 use crate::ShaderModel::{self, V5_0, V5_1, V6_0, V6_1, V6_2, V6_3, V6_4, V6_5, V6_6, V6_7, V6_8};
-use crate::dialect::{self, Form, Intrinsic, RegisterClass, core_function, register_class};
+use crate::dialect::{
+    self, Form, Intrinsic, RegisterClass, core_function, is_structured, register_class,
+};
 use crate::{Error, Report};
 
 /// A feature, and the first model that has it.
@@ -124,7 +126,7 @@ fn spelt_types(module: &Module) -> SideTable<TypeId, bool> {
     let mut is_spelt = SideTable::with_len(types.count());
     for value in module.values_of(|_| true) {
         is_spelt[module.ty(value)] |= match module.pointer(value) {
-            Some(pointer) if pointer.space == AddressSpace::Storage => false,
+            Some(pointer) if pointer.space == AddressSpace::Storage => is_structured(module, value),
             Some(pointer) if pointer.space.is_buffer() => {
                 module.def_op(value) != Some(Op::Var) || types.as_array(pointer.pointee).is_some()
             }

@@ -1,7 +1,8 @@
 //! Gives images and storage buffers the types that decide how HLSL declares them.
 //!
 //! HLSL has no storage cubes, so they become 2D arrays of faces. An image with atomics must have
-//! one channel. Options move read-only resources between `t` and `u` registers.
+//! one channel. Options move read-only resources between `t` and `u` registers, and
+//! say whether a buffer stays structured.
 //!
 //! ```text
 //! %cube:ptr<handle, image<cube, ..>> = var     %cube:ptr<handle, image<d2, arrayed, ..>> = var
@@ -10,22 +11,24 @@
 //! ```
 
 use orchil_core_ir::{
-    Access, AddressSpace, Builder, Dimension, Image, ImageUsage, InstId, Module, Op, Scalar,
-    TexelFormat, Type, ValueId,
+    Access, AddressSpace, AttributeFlags, Builder, Dimension, Image, ImageUsage, InstId, Module,
+    Op, Scalar, TexelFormat, Type, ValueId,
 };
 use orchil_core_transform::{Derived, Error};
 
 use crate::Options;
+use crate::dialect::is_structured;
 
 const CUBE_FACES: u32 = 6;
 
 pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
-    if options.storage_buffers_as_uav {
-        for var in module
-            .module_vars_in(AddressSpace::Storage)
-            .collect::<Vec<_>>()
-        {
+    let buffers: Vec<_> = module.module_vars_in(AddressSpace::Storage).collect();
+    for var in buffers {
+        if options.storage_buffers_as_uav {
             make_writable(module, var);
+        }
+        if !options.structured_buffers && is_structured(module, var) {
+            module.attributes_mut(var).flags -= AttributeFlags::STRUCTURED;
         }
     }
     let with_storage_image =
@@ -40,7 +43,7 @@ pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
     Ok(())
 }
 
-fn make_writable(module: &mut Module, var: ValueId) {
+pub(super) fn make_writable(module: &mut Module, var: ValueId) {
     Derived::of(module, var).retype(module, |types, ty| match types.as_pointer(ty) {
         Some(pointer) => types.pointer_with(pointer.space, pointer.pointee, Access::ReadWrite),
         None => ty,

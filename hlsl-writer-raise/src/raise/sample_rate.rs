@@ -7,7 +7,7 @@
 //! ```
 
 use orchil_core_ir::{
-    Builder, Builtin, FunctionId, Functions, Module, Op, Position, Stage, ValueId,
+    AddressSpace, Builder, Builtin, FunctionId, Functions, Module, Op, Position, Stage, ValueId,
 };
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::shades_samples;
@@ -43,6 +43,10 @@ fn reads_per_sample_input(module: &Module, entry: FunctionId, inputs: ValueId) -
             && member
                 .is_some_and(|it| !shades_samples(module.attributes(inputs).member(it as usize)))
     };
+    let is_local = |pointer| {
+        module.space(pointer) == Some(AddressSpace::Function)
+            && module.def_op(module.root_of(pointer)) == Some(Op::Var)
+    };
     let (mut pending, mut seen) = (vec![inputs], FxHashSet::default());
     while let Some(value) = pending.pop() {
         for user in module.uses(value) {
@@ -50,6 +54,11 @@ fn reads_per_sample_input(module: &Module, entry: FunctionId, inputs: ValueId) -
                 _ if !may_run[user.inst] => continue,
                 _ if value == inputs && selects_other_member(user.inst) => continue,
                 (Op::Call(callee), _) => module.params(callee)[user.index],
+                (Op::Store, _) if user.index == 0 && is_local(value) => continue,
+                (Op::Store, _) if is_local(module.operand(user.inst, 0)) => {
+                    module.root_of(module.operand(user.inst, 0))
+                }
+                (Op::Load | Op::Var, Some(result)) => result,
                 (op, Some(result)) if op.effects().is_empty() && !op.is_construct() => result,
                 _ => return true,
             };

@@ -16,7 +16,7 @@ use orchil_core_ir::{
 use orchil_core_transform::{BufferAddress, Error};
 
 use super::buffer_values::{Offset, Runs, cut_from_word, in_variable, name_after_block};
-use crate::dialect::{self, Intrinsic, call, perform};
+use crate::dialect::{self, Intrinsic, call, is_structured, perform};
 
 static LOADS: [&Intrinsic; 4] = [
     &dialect::LOAD,
@@ -32,7 +32,8 @@ static STORES: [&Intrinsic; 4] = [
 ];
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
-    let buffers: Vec<_> = module.module_vars_in(AddressSpace::Storage).collect();
+    let buffers = module.module_vars_in(AddressSpace::Storage);
+    let buffers: Vec<_> = buffers.filter(|&var| !is_structured(module, var)).collect();
     let users = buffers.iter().flat_map(|&var| module.final_uses(var));
     let is_access =
         |&inst: &InstId| matches!(module.op(inst), Op::Load | Op::Store | Op::ArrayLength);

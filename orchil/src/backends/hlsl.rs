@@ -1,9 +1,11 @@
 //! HLSL as a backend.
 
 use orchil_core_backend::values::{Parsed, choice, halves, named, number, one_of, switch};
-use orchil_core_backend::{Backend, Request, Setting, Varying, Warning, Written, settings};
-use orchil_core_ir::Module;
-use orchil_core_transform::bindings::{Declaration, Kind};
+use orchil_core_backend::{
+    Backend, Details, Request, Setting, Varying, Warning, Written, settings,
+};
+use orchil_core_ir::{AddressSpace, AttributeFlags, Module, ValueId};
+use orchil_core_transform::bindings::{Declaration, Kind, resource_name};
 use orchil_core_transform::specialize::Scope;
 use orchil_hlsl_writer_raise as hlsl;
 
@@ -25,6 +27,8 @@ pub struct HlslOptions {
     pub read_only_images_as_srv: bool,
     /// What becomes of buffer device addresses.
     pub buffer_addresses: BufferAddresses,
+    /// Declares the storage buffers that DXC has marked as structured with their element type.
+    pub structured_buffers: bool,
     /// Vertex semantics, base indices and tessellation modes.
     pub stage: HlslStageOptions,
     /// Adds a Direct3D 12 root signature that serves this stage and all that are linked with it.
@@ -51,6 +55,8 @@ impl Backend for HlslOptions {
             "read-only-images-as-srv": Switch => o.read_only_images_as_srv = switch(text)?;
             /// refuse (the default), or table: an address is an index into an array of raw buffers, and an offset
             "buffer-addresses": Value("MODEL") => o.buffer_addresses = choice(text, ADDRESS_MODELS)?;
+            /// Keep the buffers that `dxc -fspv-reflect` has marked as structured, not raw
+            "structured-buffers": Switch => o.structured_buffers = switch(text)?;
             /// The semantic of a vertex input, in place of TEXCOORD<LOCATION>
             "vertex-semantic": List("LOCATION=SEMANTIC")
                 => o.stage.vertex_semantics.extend([semantic(text)?]);
@@ -112,9 +118,11 @@ impl Backend for HlslOptions {
         options.storage_buffers_as_uav = self.storage_buffers_as_uav;
         options.read_only_images_as_srv = self.read_only_images_as_srv;
         options.buffer_addresses = self.buffer_addresses;
+        options.structured_buffers = self.structured_buffers;
         options.stage.clone_from(&self.stage);
         let layout = request.layout.as_deref();
         options.root_signature = layout.map(hlsl::RootSignature::of).transpose()?;
+        let unmarked = (self.structured_buffers).then(|| unmarked_buffers(module));
         let output = hlsl::write(module, &options, runner)?;
 
         let mut written = Written::new(output.text);
@@ -137,10 +145,35 @@ impl Backend for HlslOptions {
                 "a ray tracing shader cannot carry a root signature; take it from reflection";
             (written.warnings).push(Warning::new("root-signature", message));
         }
-        Ok(written
-            .with_names(output.names)
-            .with_resources(output.report.resources))
+        written.warnings.extend(unmarked.into_iter().flatten());
+        let mut written =
+            (written.with_names(output.names)).with_resources(output.report.resources);
+        for resource in &mut written.resources {
+            if let Some(stride) = hlsl::structure_stride(module, resource.placement.variable) {
+                resource.details = Details::new().with("structure_stride", stride);
+            }
+        }
+        Ok(written)
     }
+}
+
+/// Warns of each buffer whose block has the name that DXC gives a structured one, without the mark.
+fn unmarked_buffers(module: &Module) -> Vec<Warning> {
+    let is_unmarked = |&buffer: &ValueId| {
+        let block = (module.types).as_struct(module.types.innermost(module.content_ty(buffer)));
+        let name = block.and_then(|block| block.name.as_ref());
+        name.is_some_and(|name| name.starts_with("type.") && name.contains("StructuredBuffer."))
+            && !(module.attributes(buffer).flags).contains(AttributeFlags::STRUCTURED)
+    };
+    let warn = |buffer| {
+        let message = format!(
+            "`{}` stays a raw buffer, since it is not marked as structured; give DXC -fspv-reflect",
+            resource_name(module, buffer).escape_debug()
+        );
+        Warning::new("unmarked-structured-buffer", message)
+    };
+    let buffers = module.module_vars_in(AddressSpace::Storage);
+    buffers.filter(is_unmarked).map(warn).collect()
 }
 
 const ADDRESS_MODELS: [(BufferAddresses, &str); 2] = [

@@ -32,8 +32,8 @@ impl<T: Copy> Lists<T> {
     }
 }
 
-/// A decoration and its first operand, or zero if it takes none. For a string, the value is the
-/// offset of the instruction.
+/// A decoration and its first operand, or zero if it takes none. For a semantic, the value is the
+/// offset of the instruction, and for a user type whether that is a structured buffer.
 #[derive(Clone, Copy)]
 pub(super) struct Decorated {
     pub decoration: Decoration,
@@ -116,6 +116,7 @@ const MEANINGFUL: &[Decoration] = &[
     Decoration::NonWritable,
     Decoration::NonReadable,
     Decoration::UserSemantic,
+    Decoration::UserTypeGOOGLE,
 ];
 
 /// Decorations whose loss changes no result.
@@ -138,7 +139,6 @@ const IGNORED: &[Decoration] = &[
     Decoration::LinkageAttributes,
     // Notes for reflection tools, which drivers ignore too.
     Decoration::CounterBuffer,
-    Decoration::UserTypeGOOGLE,
     // They do nothing without the `Xfb` execution mode, which is refused.
     Decoration::XfbBuffer,
     Decoration::XfbStride,
@@ -195,6 +195,7 @@ fn decorate(
     let decoration = instruction.enumerant("decoration", Decoration::from_u32)?;
     let value = match decoration {
         Decoration::UserSemantic => instruction.offset,
+        Decoration::UserTypeGOOGLE => names_structured_buffer(&instruction.string()?).into(),
         _ => instruction.optional_word().unwrap_or(0),
     };
     let is_readable = match decoration {
@@ -211,6 +212,12 @@ fn decorate(
     } else {
         Err(refusals::named("the decoration ", decoration))
     }
+}
+
+/// DXC gives a resource's type in lower case, as in `rwstructuredbuffer:<Body>`.
+fn names_structured_buffer(user_type: &str) -> bool {
+    let (template, _) = user_type.split_once(':').unwrap_or((user_type, ""));
+    template.ends_with("structuredbuffer")
 }
 
 fn apply_group(p: &mut Parser<'_>, group: Id, instruction: &mut Instruction<'_>) -> Result<()> {

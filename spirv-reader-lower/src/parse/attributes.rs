@@ -94,6 +94,9 @@ pub(super) fn of_resource(
             Decoration::Binding => attributes.binding = Some(Binding::new(0, value)),
             Decoration::DescriptorSet => set = value,
             Decoration::InputAttachmentIndex => attributes.input_attachment = Some(value),
+            Decoration::UserTypeGOOGLE => {
+                (attributes.flags).set(AttributeFlags::STRUCTURED, value != 0)
+            }
             Decoration::Restrict => attributes.flags |= AttributeFlags::RESTRICT,
             Decoration::RelaxedPrecision => attributes.flags |= AttributeFlags::RELAXED,
             _ => attributes.flags |= memory_flags(decoration),

@@ -30,6 +30,7 @@ fn options(case: &Case, module: &mut Module) -> Options {
             "storage-buffers-as-uav" => options.storage_buffers_as_uav = true,
             "read-only-images-as-srv" => options.read_only_images_as_srv = true,
             "buffer-addresses-as-table" => options.buffer_addresses = hlsl::BufferAddresses::Table,
+            "structured-buffers" => options.structured_buffers = true,
             "vertex-semantic" => {
                 let (location, name) = value.split_once(' ').expect("a location and a name");
                 let location = location.parse().expect("a location");

@@ -89,7 +89,8 @@ fn first_obstacle(
 
 fn obstacle_in(module: &Module, root: ValueId, path: &[ValueId]) -> Option<Obstacle> {
     let pointer = module.pointer(root);
-    let is_shared = pointer.is_some_and(|pointer| pointer.space == AddressSpace::Workgroup);
+    let is_shared = pointer
+        .is_some_and(|it| matches!(it.space, AddressSpace::Workgroup | AddressSpace::Storage));
     first_obstacle(
         module,
         pointer.map_or(module.ty(root), |pointer| pointer.pointee),

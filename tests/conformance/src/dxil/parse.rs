@@ -1,5 +1,7 @@
 //! Reads DXC's listing of a compute shader.
 
+use std::collections::HashMap;
+
 use anyhow::{Context, Result, bail};
 use orchil::Binding;
 
@@ -59,6 +61,9 @@ fn split_result(line: &str) -> (Option<&str>, &str) {
 struct Parser<'l> {
     names: Names<'l>,
     program: Program,
+    /// The buffer whose layout is being listed.
+    described: &'l str,
+    strides: HashMap<&'l str, usize>,
 }
 
 impl<'l> Parser<'l> {
@@ -76,7 +81,7 @@ impl<'l> Parser<'l> {
                 *axis = text.parse()?;
             }
         } else if line.starts_with(';') {
-            self.program.ranges.extend(register_range(line));
+            self.comment(line);
         } else if let (Some(name), rest) = split_result(line) {
             match rest.strip_prefix("type ") {
                 Some(members) => _ = self.names.types.insert(name, members),
@@ -84,6 +89,23 @@ impl<'l> Parser<'l> {
             }
         }
         Ok(())
+    }
+
+    /// Notes the layouts of buffers, and the table of bindings that follows them.
+    fn comment(&mut self, line: &'l str) {
+        if let Some(name) = line.strip_prefix("; Resource bind info for ") {
+            self.described = name.split('[').next().unwrap_or(name);
+        } else if line.contains(" $Element;")
+            && let Some(Ok(size)) = line.split_whitespace().last().map(str::parse)
+        {
+            self.strides.insert(self.described, size);
+        } else if let Some((range @ (class, _), first)) = register_range(line) {
+            self.program.ranges.insert(range, first);
+            let name = line.split_whitespace().nth(1).unwrap_or_default();
+            if let Some(&stride) = self.strides.get(name).filter(|_| line.contains(" struct ")) {
+                self.program.strides.insert((class, first), stride);
+            }
+        }
     }
 
     fn variable(&mut self, name: &'l str, text: &'l str) -> Result<()> {

@@ -15,6 +15,8 @@ pub(super) struct Program {
     pub(super) workgroup_size: [u32; 3],
     /// The first register of each declared range, by its class and id.
     pub(super) ranges: HashMap<(Class, u64), Binding>,
+    /// The stride of each structured buffer, by its first register.
+    pub(super) strides: HashMap<(Class, Binding), usize>,
     pub(super) variables: Vec<Variable>,
     /// The first is the entry.
     pub(super) blocks: Vec<Block>,

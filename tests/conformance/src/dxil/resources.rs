@@ -130,6 +130,7 @@ impl Resources<'_> {
                 let index = self.scene.index_of(handle.slot, handle.element)?;
                 let mut view = View {
                     handle: *handle,
+                    stride: program.strides.get(&(handle.class, handle.slot)).copied(),
                     kind: self.scene.entries[index].resource.kind,
                     memory: &mut self.contents[index],
                 };
@@ -148,6 +149,8 @@ impl Resources<'_> {
 /// A resource as a handle shows it. Past its end, loads give zero and stores do nothing.
 struct View<'m> {
     handle: Handle,
+    /// Only a structured buffer has one.
+    stride: Option<usize>,
     kind: ResourceKind,
     memory: &'m mut [u8],
 }
@@ -234,7 +237,7 @@ impl View<'_> {
     fn dimensions(&self, level: &Value) -> Result<Value> {
         let length = self.memory.len();
         let sizes = match self.kind {
-            ResourceKind::Buffer => [length as u32, 0, 0, 0],
+            ResourceKind::Buffer => [(length / self.stride.unwrap_or(1)) as u32, 0, 0, 0],
             ResourceKind::TexelBuffer(format) => [(length / format.size()) as u32, 0, 0, 0],
             ResourceKind::Image { .. } => self.texture()?.dimensions(level)?,
         };
@@ -249,15 +252,17 @@ impl View<'_> {
                 components: format.channels.count(),
             });
         }
-        let is_raw = within.number()? == Scalar::WORD.with_bits(super::cursor::UNDEFINED);
-        ensure!(is_raw, "structured buffers are not modelled");
+        let offset = match self.stride {
+            Some(stride) => index * stride + within.bits()? as usize,
+            None => index,
+        };
         // A device would ignore the low bits.
         ensure!(
-            index.is_multiple_of(scalar.size().min(4)),
-            "offset {index} is not aligned"
+            offset.is_multiple_of(scalar.size().min(4)),
+            "offset {offset} is not aligned"
         );
         Ok(Place {
-            offset: index,
+            offset,
             components: 4,
         })
     }
