@@ -22,6 +22,8 @@ mod limits;
 mod literals;
 mod named_constants;
 mod non_uniform;
+mod overwritten_copies;
+mod overwritten_statics;
 mod packing;
 mod ray_builtins;
 mod ray_queries;
@@ -187,6 +189,11 @@ pub fn raise(
         shared::wrap_signed_arithmetic(m, shared::OverflowRules::default())
     })?;
     runner.run(m, "dead_code", shared::dead_code)?;
+    if !is_for_fxc {
+        // They count the reads and writes that are left.
+        runner.run(m, "overwritten_copies", overwritten_copies::run)?;
+        runner.run(m, "overwritten_statics", overwritten_statics::run)?;
+    }
 
     // These follow `dead_code`, which would remove the unread members and the casts that they add.
     runner.run(m, "literals", literals::run)?;

@@ -4,7 +4,8 @@ mod interval;
 mod loop_tests;
 
 use orchil_core_ir::{
-    AddressSpace, BlockId, BlockOwner, Constant, InstId, Module, Op, Scalar, ValueId, ValueKind,
+    AddressSpace, BlockId, BlockOwner, Constant, FunctionId, InstId, Module, Op, Scalar, ValueId,
+    ValueKind,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -17,12 +18,13 @@ const MAX_DEPTH: u32 = 24;
 
 /// Bounds for the integers and booleans of a module, each worked out once, on demand.
 ///
-/// It follows arithmetic, local and private variables, arguments, and the tests of counted loops.
-/// The bounds of a vector hold for all its components.
+/// It follows arithmetic, local and private variables, arguments and results, and the tests of
+/// counted loops. The bounds of a vector hold for all its components.
 pub struct ValueRanges<'m> {
     module: &'m Module,
     /// For a variable, the bounds of all that is stored in it.
     known: FxHashMap<ValueId, Interval>,
+    results: FxHashMap<FunctionId, Option<Interval>>,
     tested_loads: Option<FxHashMap<InstId, Passed>>,
     depth: u32,
 }
@@ -33,6 +35,7 @@ impl<'m> ValueRanges<'m> {
         Self {
             module,
             known: FxHashMap::default(),
+            results: FxHashMap::default(),
             tested_loads: None,
             depth: 0,
         }
@@ -112,12 +115,27 @@ impl<'m> ValueRanges<'m> {
         self.of_any(calls.map(|call| module.operand(call, index)))
     }
 
+    fn of_result(&mut self, function: FunctionId) -> Option<Interval> {
+        if let Some(&known) = self.results.get(&function) {
+            return known;
+        }
+        // An argument may be the result of another call.
+        self.results.insert(function, None);
+        let module = self.module;
+        let body = module.walk(module[function].body());
+        let returns = body.filter(|&inst| module.op(inst) == Op::Return);
+        let found = self.of_any(returns.map(|inst| module.operand(inst, 0)));
+        self.results.insert(function, found);
+        found
+    }
+
     /// What an instruction would give if integers had no limit.
     fn unwrapped(&mut self, inst: InstId) -> Option<Interval> {
         let module = self.module;
         let lanes = module.result_ty(inst).lanes()?;
         match (module.op(inst), module.operands(inst)) {
             (Op::Load, &[pointer]) => self.of_load(inst, pointer),
+            (Op::Call(callee), _) => self.of_result(callee),
             (Op::Access, &[vector, index]) => {
                 let part = match (module.constant(vector), module.constant_u32(index)) {
                     (Some(Constant::Composite(parts)), Some(index)) => parts.get(index as usize),
