@@ -69,6 +69,10 @@ pub fn raise(
     runner: &mut Runner<'_>,
 ) -> Result<Report, Error> {
     runner.validate_input(module)?;
+    shared::refuse_buffer_addresses(
+        module,
+        "OpenGL has none; bind the buffer through a descriptor",
+    )?;
     requirements::check_source(module)?;
     let mut report = Report::default();
     raise_interface(module, options, runner, &mut report)?;
