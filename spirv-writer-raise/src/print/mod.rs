@@ -31,10 +31,10 @@ mod variables;
 use std::collections::BTreeSet;
 
 use orchil_core_ir::{
-    Culprit, ExtentKey, FunctionId, InstId, ModeFlags, Module, SideTable, Stage, ValueId,
+    Culprit, ExtentKey, FunctionId, InstId, ModeFlags, Module, Opcode, SideTable, Stage, ValueId,
 };
 use orchil_core_transform::Error as TransformError;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 use spirv::{AddressingModel, Capability, Decoration, MemoryModel, Op as Spv, Word};
 
@@ -47,6 +47,13 @@ const MAX_ID_BOUND: usize = 4_194_303;
 
 /// The generator number that Khronos sets aside for tools without one.
 const GENERATOR: Word = 0;
+
+/// About how many words an instruction takes, and a type or constant in each section that it is in.
+const WORDS_PER_INSTRUCTION: usize = 5;
+const WORDS_PER_DECLARATION: usize = 8;
+
+/// Enough for most headers, with their capabilities and entry points.
+const PREAMBLE_WORDS: usize = 64;
 
 const NO_COUNTERPART: &str = "Vulkan's SPIR-V has no counterpart";
 
@@ -101,6 +108,10 @@ struct Printer<'a> {
 
 impl<'a> Printer<'a> {
     fn new(module: &'a Module, options: &'a Options) -> Self {
+        // Guesses from the size of the module save most sections from growing.
+        let code_words = WORDS_PER_INSTRUCTION * module.inst_count();
+        let declaration_words = WORDS_PER_DECLARATION
+            * (module.types.declared_ids().count() + module.constants().len());
         Self {
             module,
             options,
@@ -113,8 +124,11 @@ impl<'a> Printer<'a> {
             glsl_import: None,
             extents: FxHashMap::default(),
             types: types::TypeIds::new(module),
-            scalar_ids: constants::ScalarIds::default(),
-            narrow: narrow_types::NarrowTypes::new(&module.types),
+            scalar_ids: constants::ScalarIds::with_capacity_and_hasher(
+                module.constants().len(),
+                FxBuildHasher,
+            ),
+            narrow: narrow_types::NarrowTypes::new(module),
             flow: control_flow::Flow::default(),
             lines: lines::Lines::default(),
             is_at_module_scope: false,
@@ -132,12 +146,12 @@ impl<'a> Printer<'a> {
                 .filter_map(|f| module[f].stage())
                 .collect(),
             modes: Section::default(),
-            names: Section::default(),
-            decorations: Section::default(),
-            declarations: Section::default(),
-            functions: Section::default(),
-            locals: Section::default(),
-            code: Section::default(),
+            names: Section::with_capacity(declaration_words),
+            decorations: Section::with_capacity(declaration_words),
+            declarations: Section::with_capacity(declaration_words),
+            functions: Section::with_capacity(code_words),
+            locals: Section::with_capacity(WORDS_PER_INSTRUCTION * module.count(Opcode::Var)),
+            code: Section::with_capacity(code_words),
         }
     }
 
@@ -194,7 +208,9 @@ impl<'a> Printer<'a> {
     }
 
     fn ids(&mut self, values: &[ValueId]) -> Words {
-        values.iter().map(|&value| self.id(value)).collect()
+        let mut ids = Words::new();
+        values.iter().for_each(|&value| ids.push(self.id(value)));
+        ids
     }
 
     fn operand_ids(&mut self, inst: InstId) -> Words {
@@ -231,32 +247,28 @@ impl<'a> Printer<'a> {
         let version = (self.requirements).version(self.module, self.options.version)?;
         let mut out = self.preamble(version);
         self.declare_entry_points(&interfaces, version, &mut out);
-        for section in [
-            &mut self.modes,
-            &mut self.lines.sources,
-            &mut self.names,
-            &mut self.decorations,
-            &mut self.declarations,
-            &mut self.functions,
-        ] {
-            out.append(section);
-        }
-
         self.limit("the number of ids", self.last_id as usize + 1, MAX_ID_BOUND);
-        if out.has_overflowed {
+        let sections = [
+            &out,
+            &self.modes,
+            &self.lines.sources,
+            &self.names,
+            &self.decorations,
+            &self.declarations,
+            &self.functions,
+        ];
+        let bytes = Section::join(&sections);
+        if sections.iter().any(|section| section.has_overflowed) {
             let what = "the number of words in one SPIR-V instruction";
             self.limit(what, usize::MAX, MAX_INSTRUCTION_WORDS);
         }
-        match self.error {
-            Some(error) => Err(error.into()),
-            None => Ok(out.words.into_iter().flat_map(Word::to_le_bytes).collect()),
-        }
+        self.error.map_or(Ok(bytes), |error| Err(error.into()))
     }
 
     /// The header, and the instructions up to the memory model.
     fn preamble(&self, version: Version) -> Section {
         let bound = self.last_id + 1;
-        let mut out = Section::default();
+        let mut out = Section::with_capacity(PREAMBLE_WORDS);
         out.words
             .extend([spirv::MAGIC_NUMBER, version.word(), GENERATOR, bound, 0]);
         self.requirements.declare(version, &mut out);

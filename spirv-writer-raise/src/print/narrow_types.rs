@@ -5,7 +5,7 @@
 
 use bitflags::bitflags;
 use orchil_core_ir::{
-    AddressSpace, InstId, Op, Pointer, Scalar, SideTable, TypeId, Types, ValueId,
+    AddressSpace, InstId, Module, Op, Pointer, Scalar, SideTable, TypeId, ValueId,
 };
 use spirv::Capability;
 
@@ -22,11 +22,21 @@ bitflags! {
 }
 
 /// Which narrow scalars each type holds. A pointer holds none.
-pub(super) struct NarrowTypes(SideTable<TypeId, Narrow>);
+pub(super) struct NarrowTypes {
+    held: SideTable<TypeId, Narrow>,
+    /// Whether the module has any.
+    occur: bool,
+}
 
 impl NarrowTypes {
-    pub(super) fn new(types: &Types) -> Self {
-        let mut held = SideTable::with_len(types.count());
+    pub(super) fn new(module: &Module) -> Self {
+        use Scalar::{F16, I8, I16, U8, U16};
+        let (types, scalars) = (&module.types, &[I8, U8, I16, U16, F16]);
+        let occur = module.may_compute_with(scalars) || types.holds_any(scalars);
+        let mut held = SideTable::new();
+        if !occur {
+            return Self { held, occur };
+        }
         for ty in types.ids().filter(|&ty| types.as_pointer(ty).is_none()) {
             held[ty] = match types.scalar(ty) {
                 Some(Scalar::I8 | Scalar::U8) => Narrow::INT8,
@@ -35,14 +45,14 @@ impl NarrowTypes {
                 _ => types.parts(ty).map(|part| held[part]).collect(),
             };
         }
-        Self(held)
+        Self { held, occur }
     }
 }
 
 impl Printer<'_> {
     /// Requires what any use of a type needs.
     pub(super) fn require_arithmetic(&mut self, ty: TypeId) {
-        self.require_arithmetic_on(self.narrow.0[ty]);
+        self.require_arithmetic_on(self.narrow.held[ty]);
     }
 
     fn require_arithmetic_on(&mut self, narrow: Narrow) {
@@ -60,7 +70,7 @@ impl Printer<'_> {
     /// Requires what a variable of this type needs.
     pub(super) fn require_storage(&mut self, pointer: Pointer) {
         use Capability as C;
-        let narrow = self.narrow.0[pointer.pointee];
+        let narrow = self.narrow.held[pointer.pointee];
         let (bytes, halves) = match pointer.space {
             AddressSpace::Storage | AddressSpace::Physical => {
                 (C::StorageBuffer8BitAccess, C::StorageBuffer16BitAccess)
@@ -83,10 +93,13 @@ impl Printer<'_> {
 
     /// Requires what an instruction needs for its narrow operands and results.
     pub(super) fn require_narrow_types(&mut self, inst: InstId) {
+        if !self.narrow.occur {
+            return;
+        }
         let module = self.module;
         let values = module.operands(inst).iter().chain(module.results(inst));
         let mut types = values.map(|&value| module.ty(value));
-        let narrow: Narrow = types.clone().map(|ty| self.narrow.0[ty]).collect();
+        let narrow: Narrow = types.clone().map(|ty| self.narrow.held[ty]).collect();
         if narrow.is_empty() {
             return;
         }
@@ -103,7 +116,7 @@ impl Printer<'_> {
         };
         // `spirv-val` counts a debug name as a use that storage alone does not allow.
         let is_named = |&value: &ValueId| {
-            module.name(value).is_some() && !self.narrow.0[module.ty(value)].is_empty()
+            module.name(value).is_some() && !self.narrow.held[module.ty(value)].is_empty()
         };
         if !only_moves || module.results(inst).iter().any(is_named) {
             self.require_arithmetic_on(narrow);

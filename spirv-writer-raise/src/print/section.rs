@@ -17,13 +17,31 @@ pub(super) struct Section {
 }
 
 impl Section {
+    pub(super) fn with_capacity(words: usize) -> Self {
+        Self {
+            words: Vec::with_capacity(words),
+            has_overflowed: false,
+        }
+    }
+
+    /// The words of some sections, one after the other, as little-endian bytes.
+    pub(super) fn join(sections: &[&Self]) -> Vec<u8> {
+        let mut words = Vec::with_capacity(sections.iter().map(|it| it.words.len()).sum());
+        for section in sections {
+            words.extend(section.words.iter().map(|word| word.to_le_bytes()));
+        }
+        words.into_flattened()
+    }
+
     /// Appends an instruction.
+    #[inline]
     pub(super) fn push(&mut self, op: Op, operands: &[Word]) {
         self.push_parts(op, &[operands]);
     }
 
     /// Appends an instruction whose operands come in several runs.
-    pub(super) fn push_parts(&mut self, op: Op, parts: &[&[Word]]) {
+    #[inline]
+    pub(super) fn push_parts<const N: usize>(&mut self, op: Op, parts: &[&[Word]; N]) {
         let start = self.begin(op);
         for part in parts {
             self.words.extend_from_slice(part);

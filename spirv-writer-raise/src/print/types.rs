@@ -4,7 +4,7 @@ use orchil_core_ir::{
     AddressSpace, Array, AttributeFlags, Extent, Major, Module, Scalar, ScalarKind, SideTable,
     Type, TypeId,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use spirv::{Capability, Decoration, Op as Spv, StorageClass, Word};
 
 use super::requirements::Feature;
@@ -47,7 +47,10 @@ impl TypeIds {
         }
         Self {
             by_type: SideTable::with_len(module.types.count()),
-            by_shape: FxHashMap::default(),
+            by_shape: FxHashMap::with_capacity_and_hasher(
+                module.types.declared_ids().count(),
+                FxBuildHasher,
+            ),
             is_block,
             is_coherent,
         }
@@ -131,8 +134,7 @@ impl Printer<'_> {
         if let Some(&id) = self.types.by_shape.get(&shape) {
             return id;
         }
-        let id = self.new_id();
-        self.declarations.push_parts(op, &[&[id], operands]);
+        let id = self.new_type_id(op, operands);
         if let Some(stride) = stride {
             self.decorate(id, Decoration::ArrayStride, &[stride]);
         }
@@ -140,17 +142,27 @@ impl Printer<'_> {
         id
     }
 
+    /// Declares a type that no other IR type can stand for.
+    fn new_type_id(&mut self, op: Spv, operands: &[Word]) -> Word {
+        let id = self.new_id();
+        self.declarations.push_parts(op, &[&[id], operands]);
+        id
+    }
+
     fn declare_type(&mut self, ty: TypeId) -> Word {
         match self.module.types[ty] {
-            Type::Void => self.shape_id(Spv::TypeVoid, &[]),
+            Type::Void => self.new_type_id(Spv::TypeVoid, &[]),
             Type::Scalar(scalar) => self.declare_scalar(scalar),
             Type::Vector(vector) => {
                 let component = self.type_id(TypeId::of(vector.scalar));
-                self.shape_id(Spv::TypeVector, &[component, vector.width.into()])
+                self.new_type_id(Spv::TypeVector, &[component, vector.width.into()])
+            }
+            Type::Matrix(matrix) if matrix.layout.is_some() => {
+                self.type_id(self.module.types.plain(ty))
             }
             Type::Matrix(matrix) => {
                 let column = self.type_id(TypeId::vector(matrix.scalar, matrix.rows));
-                self.shape_id(Spv::TypeMatrix, &[column, matrix.columns.into()])
+                self.new_type_id(Spv::TypeMatrix, &[column, matrix.columns.into()])
             }
             Type::Array(array) => self.declare_array(array),
             Type::Struct(_) => self.declare_struct(ty),
@@ -200,9 +212,9 @@ impl Printer<'_> {
             _ => {}
         }
         match scalar.kind() {
-            ScalarKind::Bool => self.shape_id(Spv::TypeBool, &[]),
-            ScalarKind::Float => self.shape_id(Spv::TypeFloat, &[scalar.bits()]),
-            _ => self.shape_id(Spv::TypeInt, &[scalar.bits(), scalar.is_signed().into()]),
+            ScalarKind::Bool => self.new_type_id(Spv::TypeBool, &[]),
+            ScalarKind::Float => self.new_type_id(Spv::TypeFloat, &[scalar.bits()]),
+            _ => self.new_type_id(Spv::TypeInt, &[scalar.bits(), scalar.is_signed().into()]),
         }
     }
 
@@ -224,9 +236,7 @@ impl Printer<'_> {
             MAX_STRUCT_MEMBERS,
         );
         let member_ids: Words = members.iter().map(|m| self.type_id(m.ty)).collect();
-        let id = self.new_id();
-        self.declarations
-            .push_parts(Spv::TypeStruct, &[&[id], &member_ids]);
+        let id = self.new_type_id(Spv::TypeStruct, &member_ids);
         if let Some(name) = types.as_struct(ty).and_then(|found| found.name.as_ref()) {
             self.name(id, name);
         }

@@ -17,15 +17,13 @@ use orchil_core_transform::Error;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     let mut copies = SideTable::<ValueId, Option<ValueId>>::new();
-    let needs_memory = |&inst: &InstId| match (module.op(inst), module.operands(inst)) {
+    let needs_memory = |inst: InstId| match (module.op(inst), module.operands(inst)) {
         (Op::Access, &[base, ref indices @ ..]) | (Op::Insert, &[base, _, ref indices @ ..]) => {
             module.pointer(base).is_none() && !is_encodable(module, base, indices)
         }
         _ => false,
     };
-    let mut insts = module.find_codes(&[Opcode::Access, Opcode::Insert]);
-    insts.retain(needs_memory);
-    for inst in insts {
+    for inst in module.find_where(&[Opcode::Access, Opcode::Insert], needs_memory) {
         if module.parent(inst) == Some(module.root()) {
             return Err(Error::unsupported(
                 "indexing with a specialization constant at module scope",
