@@ -19,6 +19,8 @@ define_id! {
 pub struct Function {
     /// The name in the source, or empty. For an entry point, the name that pipelines use.
     pub name: Name,
+    /// What errors call it, if a pass has changed its name.
+    pub source_name: Option<Name>,
     /// The type of the value that it returns.
     pub return_type: TypeId,
     /// Present if it is an entry point, which nothing may call.
@@ -33,6 +35,7 @@ impl Function {
     pub(super) fn dead(body: BlockId) -> Self {
         Self {
             name: Name::default(),
+            source_name: None,
             return_type: TypeId::VOID,
             entry_point: None,
             body,
@@ -80,6 +83,7 @@ impl Module {
         let owner = BlockOwner::Function(self.functions.next_id());
         self.functions.alloc(Function {
             name: name.into(),
+            source_name: None,
             return_type,
             entry_point: None,
             body: self.blocks.alloc(BlockData::new(owner)),

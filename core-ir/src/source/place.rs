@@ -177,7 +177,8 @@ impl Module {
         let first_call = |callee| self.calls(callee).first().copied();
         let callers = std::iter::successors(function, |&it| self.function_of(first_call(it)?));
         let mut callers = callers.take(SEARCH_LIMIT);
-        let mut names = callers.clone().map(|it| &self[it].name);
+        let mut names =
+            (callers.clone()).map(|it| self[it].source_name.as_ref().unwrap_or(&self[it].name));
         let location = location.or_else(|| {
             callers.find_map(|it| {
                 let start = self.function_location(it);

@@ -23,7 +23,9 @@ pub fn hand_over(module: &mut Module, inner: FunctionId, wrapper: FunctionId) {
         entry_point.output = Attributes::default();
     }
     module[wrapper].entry_point = entry_point;
-    module[inner].name = join_name(&[&module[wrapper].name, "_inner"]);
+    let name = join_name(&[&module[wrapper].name, "_inner"]);
+    let source_name = std::mem::replace(&mut module[inner].name, name);
+    module[inner].source_name.get_or_insert(source_name);
     for index in 0..module.params(inner).len() {
         module.clear_attributes(module.params(inner)[index]);
     }

@@ -114,6 +114,24 @@ fn without_lines_a_refusal_names_the_function_and_a_value() {
 }
 
 #[test]
+fn a_refusal_names_an_entry_point_that_has_been_wrapped() {
+    let shader = "version 1
+        %main = @fragment func(%x:f32 [@location(0)]):f32 [@location(0)] {
+          $B1: {
+            %wide:f64 = convert %x
+            %1:f64 = mul %wide, %wide
+            %2:f32 = convert %1
+            ret %2
+          }
+        }";
+    let mut options = Options::default();
+    options.format = Format::Msl;
+    let refusal = Workspace::new().compile(shader.as_bytes(), &options);
+    let message = refusal.unwrap_err().to_string();
+    assert!(message.starts_with("function `main`, "), "{message}");
+}
+
+#[test]
 fn each_failure_has_its_kind() {
     let kind = |shader: &str, settings| translate(shader, settings).unwrap_err().kind();
     assert_eq!(kind("#version 450", ""), ErrorKind::InvalidInput);
