@@ -15,9 +15,11 @@ const MAX_LENGTH: usize = 200;
 /// reserved word. What follows a `(` is a mangled signature, and is dropped.
 pub fn identifier(name: &str) -> Name {
     let name = &name[..name.floor_char_boundary(MAX_LENGTH)];
-    let name = &name[..name.bytes().position(|c| c == b'(').unwrap_or(name.len())];
     if is_identifier(name) {
         return name.into();
+    }
+    if let Some((unmangled, _)) = name.split_once('(') {
+        return identifier(unmangled);
     }
     let words = name.split(|c: char| !c.is_ascii_alphanumeric());
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
@@ -36,9 +38,12 @@ fn is_identifier(name: &str) -> bool {
         [b'_', rest @ ..] => !rest.iter().all(u8::is_ascii_digit),
         _ => true,
     };
+    let mut previous = 0;
     starts_well
-        && name.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'_')
-        && !name.as_bytes().windows(2).any(|pair| pair == b"__")
+        && name.bytes().all(|c| {
+            let before = std::mem::replace(&mut previous, c);
+            c.is_ascii_alphabetic() || c.is_ascii_digit() || (c == b'_' && before != b'_')
+        })
 }
 
 /// Where an identifier is to be declared.
