@@ -32,6 +32,7 @@ mod fault;
 mod interface;
 mod locations;
 mod modes;
+mod retyped;
 mod scopes;
 mod stages;
 mod types;
@@ -39,7 +40,7 @@ mod use_lists;
 mod variables;
 mod walk;
 
-use orchil_core_ir::Module;
+use orchil_core_ir::{Module, TypeId};
 
 pub use error::{Error, Site};
 pub use fault::Fault;
@@ -47,6 +48,16 @@ pub use fault::Fault;
 /// Checks a module, and reports the first fault.
 pub fn validate(module: &Module) -> Result<(), Error> {
     check(module, true)
+}
+
+/// Checks a module that was valid until some of its types were replaced, everywhere, by `types`.
+///
+/// The verdict is that of [`validate`]. Valid code is only looked at where it has these types.
+pub fn validate_retyped(module: &Module, types: &[TypeId]) -> Result<(), Error> {
+    match retyped::is_valid(module, types) {
+        true => Ok(()),
+        false => validate(module),
+    }
 }
 
 /// Like [`validate`], but every instruction takes the general path. Tests compare the two.

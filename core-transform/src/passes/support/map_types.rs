@@ -7,7 +7,11 @@ type Replacements = SideTable<TypeId, Option<TypeId>>;
 
 /// Gives every value and function the type that `replace` makes of its own. `replace` sees each
 /// type once, with its parts already replaced. An integer or half constant keeps its number.
-pub(crate) fn map_types(module: &mut Module, replace: impl Fn(&mut Types, TypeId) -> TypeId) {
+/// Returns the new types.
+pub(crate) fn map_types(
+    module: &mut Module,
+    replace: impl Fn(&mut Types, TypeId) -> TypeId,
+) -> Vec<TypeId> {
     let types = &mut module.types;
     let mut replacements = Replacements::new();
     for old in types.ids() {
@@ -23,6 +27,11 @@ pub(crate) fn map_types(module: &mut Module, replace: impl Fn(&mut Types, TypeId
         *ty = replacements[*ty].unwrap_or(*ty);
     }
     retype_values(module, &replacements);
+    module
+        .types
+        .ids()
+        .filter_map(|old| replacements[old])
+        .collect()
 }
 
 fn retype_values(module: &mut Module, replacements: &Replacements) {

@@ -1,7 +1,7 @@
 //! Array lengths and workgroup sizes whose values have become known.
 
 use orchil_core_ir::{Array, Extent, ExtentKey, InstId, Module, Op, SideTable, Type, ValueId};
-use orchil_validator::validate;
+use orchil_validator::validate_retyped;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Error;
@@ -81,7 +81,15 @@ pub(super) fn fix(module: &mut Module) -> Result<(), Error> {
             entry.modes.workgroup_size = entry.modes.workgroup_size.map(|axes| axes.map(resolve));
         }
     }
-    map_types(module, |types, ty| match types.as_array(ty) {
+    let is_resolved = |array: Array| resolve(array.length) != array.length;
+    let types = &module.types;
+    if !types
+        .declared_ids()
+        .any(|ty| types.as_array(ty).is_some_and(is_resolved))
+    {
+        return Ok(());
+    }
+    let new_types = map_types(module, |types, ty| match types.as_array(ty) {
         Some(array) => {
             let length = resolve(array.length);
             types.intern(Type::Array(Array { length, ..array }))
@@ -89,7 +97,7 @@ pub(super) fn fix(module: &mut Module) -> Result<(), Error> {
         None => ty,
     });
     // With the lengths known, a size may exceed a limit or an array overlap the next member.
-    validate(module).map_err(|fault| {
+    validate_retyped(module, &new_types).map_err(|fault| {
         let context = "the shader is invalid with these values of its specialization constants";
         Error::Option(format!("{context}: {fault}"))
     })
