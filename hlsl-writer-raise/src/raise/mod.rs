@@ -25,6 +25,7 @@ mod non_uniform;
 mod overwritten_copies;
 mod overwritten_statics;
 mod packing;
+mod plain_discards;
 mod ray_builtins;
 mod ray_queries;
 mod ray_tracing;
@@ -106,6 +107,7 @@ pub fn raise(
     runner.run(m, "shader_io", |m| shader_io::run(m, options))?;
     // It adds parameters that are no part of a signature.
     runner.run(m, "ray_tracing", ray_tracing::run)?;
+    runner.run(m, "plain_discards", |m| plain_discards::run(m, options))?;
     runner.run(m, "propagate_kill", shared::propagate_kill)?;
     runner.run(m, "pass_by_value", shared::pass_by_value)?;
     runner.run(m, "split_samplers", |m| {
