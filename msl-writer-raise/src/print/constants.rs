@@ -7,7 +7,7 @@ use orchil_core_transform::text::{Precedence, Syntax};
 use super::types::scalar_name;
 use super::{Printed, Printer};
 
-/// A NaN may be an integer's bits, so only these go by the name `NAN`.
+/// The canonical NaNs, which print as `NAN`. Any other keeps its payload, which may be an integer's bits.
 const USUAL_NAN: u64 = 0x7fc0_0000;
 const USUAL_HALF_NAN: u64 = 0x7e00;
 

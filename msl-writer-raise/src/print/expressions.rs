@@ -6,7 +6,7 @@ use orchil_core_transform::text::{Operator, Precedence, Syntax};
 use super::functions::library_function;
 use super::{Printed, Printer};
 
-/// The operator that computes an instruction, and gives its type without a cast.
+/// The C++ operator for an instruction, unless its result needs a cast or it needs `fmod`.
 pub(super) fn plain_operator(module: &Module, inst: InstId) -> Option<Operator> {
     let operator = Operator::of(module, inst)?;
     let ty = module.ty(module.result(inst)?);

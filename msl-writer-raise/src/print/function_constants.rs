@@ -27,7 +27,7 @@ impl Printer<'_> {
         for inst in overrides() {
             let ty = module.result_ty(inst);
             let shared = (by_id.entry(id(inst))).or_insert(FunctionConstant { ty, name: None });
-            // A number can stand for a boolean, but not the other way round.
+            // Where a boolean and a number share an id, the function constant is the number.
             if shared.ty == TypeId::BOOL {
                 shared.ty = ty;
             }

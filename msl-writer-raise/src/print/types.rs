@@ -77,7 +77,7 @@ fn address_space(pointer: Pointer, stage: Stage) -> &'static str {
 }
 
 impl Printer<'_> {
-    /// Prints a type. A pointer is a reference, except that one handle is itself.
+    /// Prints a type. A pointer becomes a C++ reference, but a single texture or sampler is passed by value.
     pub(super) fn ty(&mut self, ty: TypeId) -> Result<(), Error> {
         let code = &mut self.code;
         match self.module.types[ty] {

@@ -84,7 +84,7 @@ fn join_previous(module: &mut Module, inst: InstId) {
     }
 }
 
-/// The part of a scope that can see the memory which is ordered.
+/// Narrows a scope to the threads that can access the ordered memory at all.
 fn reach(scope: Scope, semantics: Semantics) -> Scope {
     if semantics.intersects(DEVICE_MEMORY) {
         scope

@@ -61,7 +61,7 @@ fn split_array(module: &mut Module, var: ValueId) -> Result<(), Error> {
         elements.push(b.named(format!("{name}_{index}"), element));
     }
 
-    // After `buffer_layouts`, every use is one access that goes all the way.
+    // After `buffer_layouts`, every use is a single access chain with all of its indices.
     for user in module.uses_vec(var) {
         let operands = module.operands_vec(user.inst);
         let Some((outer, inner)) = operands[1..].split_at_checked(lengths.len()) else {
@@ -85,7 +85,7 @@ fn merge_aliases(module: &mut Module, vars: &[ValueId]) -> Result<(), Error> {
     let writer = vars.iter().copied().find(|&var| can_write(var));
     let owner = writer.unwrap_or(vars[0]);
     // C++ may assume that places of different types do not overlap, but keeps volatile accesses in
-    // order. And what any of the variables promises must hold for the one that stays.
+    // order. A coherent or volatile alias also makes the others volatile.
     if writer.is_some() || vars.iter().any(|&var| is_shared(module.attributes(var))) {
         for &var in vars {
             module.attributes_mut(var).flags |= AttributeFlags::VOLATILE;

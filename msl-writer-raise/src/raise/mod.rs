@@ -100,7 +100,7 @@ pub fn raise(
     let entry = check_source::entry_point(module)?;
     place_resources(module, &declared, options, runner, &mut needs, &mut report)?;
 
-    // It looks for core stores and for `kill`.
+    // It guards core stores and needs `kill`, so it comes before the passes that replace those.
     runner.run(module, "discards", discards::run)?;
     runner.run(module, "sample_rate", |m| sample_rate::run(m, entry))?;
     raise_memory(module, options, runner, &needs)?;
@@ -147,7 +147,7 @@ fn add_mode(module: &mut Module, entry: FunctionId, attribute: &'static DialectA
     }
 }
 
-/// Settles the inputs, outputs and resources of the entry point.
+/// Lays out the inputs and outputs of the entry point, and drops the resources that it does not use.
 fn raise_interface(
     module: &mut Module,
     options: &Options,
@@ -236,7 +236,7 @@ fn raise_memory(
     runner.run(module, "fold_transposes", shared::fold_transposes)?;
     // Loads of row-major matrices have added transposes.
     runner.run(module, "fold_transposes", shared::fold_transposes)?;
-    // It makes aliased buffers volatile.
+    // It marks aliased buffers as volatile, so it comes before `volatile_buffers`.
     runner.run(module, "buffer_slots", buffer_slots::run)?;
     runner.run(module, "threadgroup_types", threadgroup_types::run)?;
     runner.run(module, "constant_tables", |m| {
@@ -269,20 +269,20 @@ fn raise_operations(
     runner.run(module, "gradients", |m| gradients::run(m, stage, options))?;
     runner.run(module, "ray_queries", ray_queries::run)?;
     runner.run(module, "subgroups", |m| subgroups::run(m, entry))?;
-    // Polyfills make products and infinities too.
+    // After the polyfills, whose code may hold precise products and infinite constants.
     runner.run(module, "fast_math", |m| fast_math::run(m, entry))?;
-    // It reads the flags of image ops.
+    // It reads the flags of core image ops, which `textures` drops.
     runner.run(module, "coherent_textures", |m| {
         coherent_textures::run(m, needs)
     })?;
     runner.run(module, "textures", |m| textures::run(m, needs))?;
-    // It reads the ordering of atomics.
+    // It reads the memory order of core atomics, which `atomics` drops.
     runner.run(module, "barriers", |m| barriers::run(m, needs))?;
     runner.run(module, "atomics", |m| atomics::run(m, needs.target))?;
     runner.run(module, "library_calls", library_calls::run)
 }
 
-/// Leaves the control flow and the variables of C.
+/// Rewrites control flow and SSA values as the statements and variables that C++ has.
 fn raise_statements(
     module: &mut Module,
     options: &Options,
@@ -293,7 +293,7 @@ fn raise_statements(
     })?;
     runner.run(module, "values_to_vars", shared::values_to_vars)?;
     runner.run(module, "case_returns", case_returns::run)?;
-    // An `insert` has become a store by now.
+    // After `values_to_vars`, which turns each `insert` into a store to one component.
     runner.run(
         module,
         "boolean_vectors",

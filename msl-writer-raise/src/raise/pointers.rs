@@ -13,7 +13,7 @@ pub(super) fn pointer_like(module: &mut Module, pointer: ValueId, pointee: TypeI
     }
 }
 
-/// The module's variables whose address space passes the test, to keep while editing.
+/// The module's variables whose address space passes the test.
 pub(super) fn variables_in(module: &Module, test: impl Fn(AddressSpace) -> bool) -> Vec<ValueId> {
     let passes = |&var: &ValueId| module.pointer(var).is_some_and(|it| test(it.space));
     module.module_vars().filter(passes).collect()
@@ -30,7 +30,7 @@ pub(super) fn image_behind(module: &Module, var: ValueId) -> Option<Image> {
     types.as_image(types.innermost(module.content_ty(var)))
 }
 
-/// The module's variables whose images pass the test, to keep while editing.
+/// The module's variables whose images pass the test.
 pub(super) fn image_variables(
     module: &Module,
     test: impl Fn(&Image) -> bool,
@@ -54,13 +54,13 @@ pub(super) fn reinterpret(b: &mut Builder<'_>, pointer: ValueId, pointee: TypeId
     b.typed(Op::Dialect(&REINTERPRET), ty, &[pointer])
 }
 
-/// A pointer to one component of a vector, packed or not, that touches no other component and whose
-/// address may be taken. Neither holds for `v.x` or `v[i]` in Metal.
+/// A plain scalar pointer to one component of a vector, packed or not. In Metal, `v.x` and `v[i]`
+/// have no address, and a store to them may rewrite the other components.
 pub(super) fn component(b: &mut Builder<'_>, vector: ValueId, index: ValueId) -> ValueId {
     b.op(Op::Dialect(&SCALAR_AT), &[vector, index])
 }
 
-/// The way to one component of a vector in memory.
+/// A pointer to a vector's component, split into the access chain of the vector and the index.
 pub(super) struct Component {
     /// A pointer, and the indices that lead from it to the vector.
     chain: SmallVec<[ValueId; 8]>,

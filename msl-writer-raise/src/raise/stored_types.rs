@@ -66,7 +66,7 @@ pub(super) struct StoredMember {
     pub(super) stored: StoredId,
 }
 
-/// What surrounds a place in a buffer.
+/// The alignment and the room that a type has at its offset in a buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Space {
     /// The alignment that the place is known to have.

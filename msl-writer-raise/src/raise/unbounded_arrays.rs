@@ -1,5 +1,5 @@
 //! Gives a length to each array of resources that has none, since every element needs a slot.
-//! One in an argument buffer needs none, unless the user gives it.
+//! An array in an argument buffer stays unbounded, unless the user gives a length.
 //!
 //! ```text
 //! %maps:ptr<handle, array<sampler>> = var      %maps:ptr<handle, array<sampler, 16>> = var

@@ -7,7 +7,7 @@
 //!
 //! The layout depends only on what is declared, so stages that use different resources share a
 //! buffer. Members come in the order of their bindings. The sizes of storage buffers follow, and
-//! then the arrays without a length, which take turns so that each can grow.
+//! then the arrays without a length, whose elements interleave so that each can grow.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -204,7 +204,7 @@ fn assign_slots(buffers: &mut [ArgumentBuffer], options: &Options) -> Result<(),
             .rfind(|it| it.set == set)?
             .slot
     };
-    // Those with a better claim to a slot choose first.
+    // The slots that the user names are taken first.
     unplaced.sort_by_key(|buffer| named(buffer.set).is_none());
     for buffer in unplaced {
         let is_free = |slot: &u32| *slot < BUFFER_SLOTS && !slots.contains_key(slot);

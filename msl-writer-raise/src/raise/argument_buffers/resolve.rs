@@ -193,7 +193,7 @@ fn declare(module: &mut Module, buffer: &ArgumentBuffer, variables: &Variables) 
     var
 }
 
-/// The way from an argument buffer to one of its members.
+/// The access chain from an argument buffer to one of its members.
 struct Route<'a> {
     container: ValueId,
     member: &'a Argument,

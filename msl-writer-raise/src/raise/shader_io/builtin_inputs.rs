@@ -99,7 +99,7 @@ pub(super) fn read(
     })
 }
 
-/// One of the masks that relate lanes to this one: the lanes from one index up to another.
+/// A subgroup mask such as `gl_SubgroupGeMask`. Each is a range of lanes that starts or ends at this one.
 fn lane_mask(b: &mut Builder<'_>, entry: FunctionId, builtin: Builtin) -> ValueId {
     let own = index(b, entry, Builtin::SubgroupInvocationId);
     let next = b.add(own, 1u32);

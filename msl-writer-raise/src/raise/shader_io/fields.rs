@@ -253,7 +253,7 @@ impl<'o> Fields<'o> {
     }
 }
 
-/// A type with the components and the bits of both. Of two with as many bits, it takes after `held`.
+/// The smallest vector type that can hold both. If their scalars are equally wide, `held` gives the scalar.
 fn widest(new: TypeId, held: TypeId) -> TypeId {
     let (Some(new), Some(old)) = (new.lanes(), held.lanes()) else {
         return held;

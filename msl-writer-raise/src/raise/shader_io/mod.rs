@@ -216,7 +216,7 @@ impl ShaderIoBackendState for State<'_> {
     }
 
     fn make_return_value(&mut self, b: &mut Builder<'_>) -> Result<Option<ValueId>, Error> {
-        // An input for each sample may lose its attribute, as a flat one does. This always holds.
+        // A flat input has no per-sample attribute in Metal, so `[[sample_id]]` sets the shading rate.
         if self.is_per_sample() {
             builtin_inputs::sample_index(b, self.wrapper());
         }

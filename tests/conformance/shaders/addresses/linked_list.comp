@@ -9,7 +9,7 @@
 #include "../include/compute.glsl"
 #include "../include/addresses.glsl"
 
-struct Found { Node heaviest; uint length; };
+struct Found { Node heaviest; uint count; };
 
 Node nth(Node first, uint n) {
     uvec2 halves = uvec2(first);
@@ -20,9 +20,9 @@ Node nth(Node first, uint n) {
 
 Found search(Node node) {
     Found found = Found(node, 0u);
-    for (; uvec2(node) != uvec2(0u) && found.length < 12u; node = node.next) {
+    for (; uvec2(node) != uvec2(0u) && found.count < 12u; node = node.next) {
         found.heaviest = node.weight > found.heaviest.weight ? node : found.heaviest;
-        found.length++;
+        found.count++;
         put(node.color);
     }
     return found;
@@ -30,7 +30,7 @@ Found search(Node node) {
 
 void main() {
     Found found = search(nth(list, gl_LocalInvocationIndex));
-    put(uvec4(found.length, found.heaviest.bits, 0u, 0u));
+    put(uvec4(found.count, found.heaviest.bits, 0u, 0u));
     Node mine = nth(own, gl_LocalInvocationIndex);
     mine.next = found.heaviest;
     mine.color.zy = mine.next.color.xw;
