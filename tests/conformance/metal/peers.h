@@ -22,6 +22,15 @@ template <class T> struct is_integral {
 template <class T, int N> struct is_integral<vec<T, N>> : is_integral<T> {};
 template <bool Condition, class T = void> using enable_if = detail::enable_if<Condition, T>;
 
+#define METAL_DECLARE_TESTS(T, N, unused)                                                          \
+    vec<bool, N> isnormal(vec<T, N>);                                                              \
+    vec<bool, N> isunordered(vec<T, N>, vec<T, N>);
+#define METAL_DECLARE_FLOAT_TESTS(T, unused)                                                       \
+    bool isnormal(T);                                                                              \
+    bool isunordered(T, T);                                                                        \
+    METAL_EACH_SIZE(METAL_DECLARE_TESTS, T, _)
+METAL_EACH_FLOAT(METAL_DECLARE_FLOAT_TESTS, _)
+
 namespace fast {
 using metal::clamp;
 using metal::cosh;

@@ -111,7 +111,7 @@ const RULES: &[Rule] = &[
     rule("clip_distance", VERTICES, FLOAT, ALWAYS),
     rule("render_target_array_index", &[VERTEX_OUT, Place::MeshPrimitive, FRAGMENT], UINT, ALWAYS),
     rule("viewport_array_index", &[VERTEX_OUT, Place::MeshPrimitive, FRAGMENT], UINT, ALWAYS),
-    rule("barycentric_coord", &[FRAGMENT], FLOAT3, [220, 230]),
+    rule("barycentric_coord", &[FRAGMENT, FRAGMENT_IN], FLOAT3, [220, 230]),
     rule("color", &[FRAGMENT], COLOR, [230, 0]),
     rule("front_facing", &[FRAGMENT], Types::Exactly("bool"), ALWAYS),
     rule("point_coord", &[FRAGMENT], Types::Exactly("float2"), ALWAYS),

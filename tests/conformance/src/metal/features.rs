@@ -32,7 +32,6 @@ const REFUSED: &[(&str, &str)] = &[
     ("cull_distances", "cull_distance"),
     ("double_functions", "64-bit float"),
     ("double_matrices", "64-bit float"),
-    ("image_atomics_64_bit", "64-bit atomic"),
     (
         "image_storage_multisampled",
         "write to a multisampled image",

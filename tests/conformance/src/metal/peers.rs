@@ -32,11 +32,14 @@ const EXCUSED: &[(Peer, &str, &str)] = &[
     (Peer::Naga, "long_chain", "it nests the arms deeper than clang allows"),
     (Peer::SpirvCross, "atomics_float", "it calls GLSL's `atomicAdd`"),
     (Peer::SpirvCross, "atomics_float_shared", "it calls GLSL's `atomicAdd`"),
+    (Peer::SpirvCross, "image_fetches_and_sizes", "it asks for the width of a 1D texture at a level other than 0"),
     (Peer::SpirvCross, "image_gathers", "it passes an array of offsets as one offset"),
     (Peer::SpirvCross, "long_chain", "it nests the arms deeper than clang allows"),
     (Peer::SpirvCross, "matrix_inverse", "C++ for OpenCL has no `?:` between a matrix variable and a temporary"),
+    (Peer::SpirvCross, "payload_atomics", "Debian's release writes task and mesh shaders without an entry point"),
     (Peer::SpirvCross, "reserved_names", "it leaves `register` and `rsqrt` as names"),
     (Peer::SpirvCross, "subgroup_arithmetic", "it passes a `bool` to `simd_xor`"),
+    (Peer::SpirvCross, "variable_pointers", "it dereferences the condition of a `?:` between pointers"),
 ];
 
 /// Flags that make SPIRV-Cross use Metal's newer features, each with a shader that shows them.
@@ -155,7 +158,7 @@ fn check_shader(bench: &Bench, clang: &Clang, peer: Peer, sources: &Sources) -> 
 
 fn check_text(bench: &Bench, clang: &Clang, msl: &str) -> Result<()> {
     // Apple's compiler takes naga's `[[color(0) index(0)]]`, and C++ does not.
-    let msl = msl.replace(") index(", "), index(");
+    let msl = with_plain_arrays(&msl.replace(") index(", "), index("));
     let plain = msl.replace("metal::", "");
     let shader = Declarations::parse(&plain)?;
     attributes::check_known(&shader, TARGET)?;
@@ -164,4 +167,14 @@ fn check_text(bench: &Bench, clang: &Clang, msl: &str) -> Result<()> {
     let cpp = "#pragma clang diagnostic ignored \"-Weverything\"\n".to_owned();
     let cpp = cpp + &clang::as_cpp(&msl, &BTreeMap::new());
     clang.check(&bench.save("peer.cpp", cpp)?, TARGET)
+}
+
+/// Puts Metal's own array in place of SPIRV-Cross's, whose methods are qualified with `device`. Clang
+/// cannot qualify a method with a numbered address space.
+fn with_plain_arrays(msl: &str) -> String {
+    let around = msl.split_once("struct spvUnsafeArray\n");
+    match around.and_then(|(before, rest)| Some((before, rest.split_once("\n};\n")?.1))) {
+        Some((before, after)) => format!("{before}using spvUnsafeArray = array<T, Num>;\n{after}"),
+        None => msl.to_owned(),
+    }
 }
