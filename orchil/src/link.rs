@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use orchil_core_backend::{Request, Sharing};
 use orchil_core_ir::{Module, Stage, Supplied};
 use orchil_core_transform::bindings::{
-    Declaration, Kind, Origin, Placement, Reservation, StageLayout,
+    Declaration, Kind, Origin, Placement, Reservation, Scheme, StageLayout,
 };
 use orchil_core_transform::shader_io::StageInterface;
 
@@ -31,6 +31,8 @@ struct Pipeline<'a> {
     sharing: Sharing,
     /// The slots that the stages need, once they are known and if all stages share them.
     needed: Vec<Declaration>,
+    /// What this pipeline and those that share stages with it declare, or nothing.
+    declared_in_group: &'a [Declaration],
 }
 
 /// Adds the linked stages to the request for `entry`, which declares `declared`.
@@ -48,6 +50,10 @@ pub(crate) fn complete(
         true => Sharing::All,
         false => backend.sharing(),
     };
+    let declared_in_group = match entry.stage != Stage::Compute && shares_added_buffers(&options) {
+        true => &for_all_stages.declared_in_group[..],
+        false => &[],
+    };
     let own = Member {
         stage: entry.stage,
         options,
@@ -59,6 +65,7 @@ pub(crate) fn complete(
         members: vec![own],
         sharing,
         needed: Vec::new(),
+        declared_in_group,
     };
     pipeline.add_linked(for_all_stages, wants_layout || sharing == Sharing::All)?;
 
@@ -93,6 +100,29 @@ pub(crate) fn matters_alone(declared: &Declaration) -> bool {
     matches!(declared.origin, Origin::Bound(_)) || declared.reservation == Reservation::Held
 }
 
+/// Whether added buffers keep off what other stages declare.
+pub(crate) fn shares_added_buffers(options: &Options) -> bool {
+    let shares = options.chosen_backend().is_ok_and(|backend| {
+        !backend.slot_classes().is_empty()
+            && (options.share_slots || backend.sharing() != Sharing::None)
+    });
+    shares && options.bindings.scheme != Some(Scheme::Pack)
+}
+
+/// The buffers that a backend may add to a stage. Every stage of its pipeline reserves a place for
+/// them, so that the buffers after them have the same place in all stages.
+pub(crate) fn possible_buffers(stage: Stage, options: &Options) -> Vec<Declaration> {
+    let buffers: &[Supplied] = match stage {
+        Stage::Task | Stage::Mesh => &[Supplied::WorkgroupCount, Supplied::DrawParameters],
+        _ if stage.is_ray_tracing() => &[],
+        _ => &[Supplied::DrawParameters],
+    };
+    let (backend, kind) = (options.chosen_backend().ok(), Kind::AddedBuffer);
+    let class = backend.and_then(|it| kind.class_among(it.slot_classes()));
+    let declare = |&buffer| Some(Declaration::new(Origin::Supplied(buffer), kind, class?));
+    buffers.iter().filter_map(declare).collect()
+}
+
 impl<'a> Member<'a> {
     fn new(shader: &Shader, entry: Entry, options: &'a Options) -> Result<Self, Diagnostic> {
         let (stage, options) = (entry.stage, options.for_stage(entry.stage));
@@ -117,6 +147,8 @@ impl<'a> Pipeline<'a> {
     /// harm, unless the request `needs_all`.
     fn add_linked(&mut self, options: &'a Options, needs_all: bool) -> Result<(), Diagnostic> {
         let own = self.members[0].stage;
+        let needs_declarations =
+            self.declared_in_group.is_empty() && shares_added_buffers(&self.members[0].options);
         for shader in &options.link {
             for entry in Entry::all(&shader.parsed().module) {
                 let stage = entry.stage;
@@ -124,6 +156,9 @@ impl<'a> Pipeline<'a> {
                     continue;
                 }
                 let is_neighbour = has_neighbours(own) && has_neighbours(stage);
+                if !(is_neighbour || needs_all || needs_declarations) {
+                    continue;
+                }
                 let member = match Member::new(shader, entry, options) {
                     Err(_) if !is_neighbour && !needs_all => continue,
                     member => member?,
@@ -164,36 +199,31 @@ impl<'a> Pipeline<'a> {
                 one
             }));
         }
-        match self.sharing != Sharing::None && self.members.len() > 1 {
-            true => declared.extend(self.possible_buffers()),
-            false => declared.retain(matters_alone),
+        if self.sharing != Sharing::None && self.members.len() > 1 {
+            let stages = self.members.iter().map(|one| one.stage);
+            declared.extend(stages.flat_map(|stage| possible_buffers(stage, &own.options)));
+        } else if self.declared_in_group.is_empty() {
+            declared.retain(matters_alone);
         }
         Declaration::sort(&mut declared);
+        self.add_group(&mut declared);
         request.bindings.declared = declared;
         request
     }
 
-    /// The buffers that a backend may add to some stage. Every stage reserves a place for them, so
-    /// that the buffers after them have the same place in all stages.
-    fn possible_buffers(&self) -> impl Iterator<Item = Declaration> {
-        let has = |stage| self.members.iter().any(|one| one.stage == stage);
-        let buffers = [
-            (
-                Supplied::WorkgroupCount,
-                has(Stage::Task) || has(Stage::Mesh),
-            ),
-            (
-                Supplied::DrawParameters,
-                !self.members[0].stage.is_ray_tracing(),
-            ),
-        ];
-        let backend = self.members[0].options.chosen_backend().ok();
-        let class = backend.and_then(|it| Kind::AddedBuffer.class_among(it.slot_classes()));
-        let possible = buffers.into_iter().filter(|&(_, is_possible)| is_possible);
-        possible.filter_map(move |(buffer, _)| {
-            let origin = Origin::Supplied(buffer);
-            Some(Declaration::new(origin, Kind::AddedBuffer, class?))
-        })
+    /// Adds the declarations of the group to those of the pipeline, which are sorted and stay so.
+    /// Another pipeline may have another kind of resource at a binding, and has no say on ours.
+    fn add_group(&self, declared: &mut Vec<Declaration>) {
+        let place = |one: &Declaration| (one.origin, one.class, one.alias);
+        let mut of_group = self.declared_in_group.to_vec();
+        for other in &mut of_group {
+            let first = declared.partition_point(|own| place(own) < place(other));
+            if let Some(own) = declared.get(first).filter(|own| place(own) == place(other)) {
+                other.kind = own.kind;
+            }
+        }
+        declared.append(&mut of_group);
+        Declaration::sort(declared);
     }
 
     /// Translates a copy of one member, to learn where its resources go.

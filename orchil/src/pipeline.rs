@@ -59,7 +59,8 @@ pub(crate) fn translate(
     }
 
     let mut request = request(options);
-    if options.link.is_empty() && !backend.wants_layout() {
+    let is_alone = options.link.is_empty() && options.declared_in_group.is_empty();
+    if is_alone && !backend.wants_layout() {
         declared.retain(link::matters_alone);
         request.bindings.declared = declared;
     } else {

@@ -166,7 +166,12 @@ impl Allocator<'_> {
     fn place(&mut self, index: usize, rule: Rule) -> Result<(), BindingError> {
         let Claim { place, class, .. } = self.claims[index];
         let (space, slot) = match rule {
-            Rule::Packed | Rule::PackedUnbounded => return self.pack(index),
+            Rule::Packed | Rule::PackedUnbounded => {
+                // If a buffer that is only reserved does not fit, the stage that needs it says so.
+                let packed = self.pack(index);
+                let is_needed = !self.claims[index].is_avoided;
+                return if is_needed { packed } else { Ok(()) };
+            }
             Rule::Chosen => (place.set, u64::from(place.binding)),
             Rule::Kept => {
                 let shift = self.options.shift(Some(place.set), class);

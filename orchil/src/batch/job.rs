@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsString;
 use std::iter::repeat_n;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use orchil_core_transform::bindings::Declaration;
 
 use super::pipelines::{Pipeline, compile_for_all};
 use super::plan::{Input, Plan, folded};
@@ -20,6 +23,15 @@ pub(super) struct Target {
     pub(super) extension: &'static str,
     /// For each input, the pipelines that it is a stage of.
     pub(super) pipelines: Vec<Vec<Pipeline>>,
+    /// For each input, its group.
+    pub(super) groups: Vec<Group>,
+}
+
+/// What the jobs of a [group](super::groups) need of it. It is empty for an input that is in none.
+#[derive(Clone, Default)]
+pub(super) struct Group {
+    pub(super) files: Arc<[PathBuf]>,
+    pub(super) declared: Arc<[Declaration]>,
 }
 
 pub(super) struct Job<'a> {
@@ -119,6 +131,7 @@ impl<'a> Job<'a> {
                 .into_iter()
                 .map(|one| self.path(one).to_owned())
                 .collect(),
+            group: target.groups[self.position].files.clone(),
         };
         tally.add(file, target.extension, &label, output.warnings);
         Ok(())
@@ -147,6 +160,7 @@ impl<'a> Job<'a> {
         let mut options = task.target.options.clone();
         options.entry = Some(task.entry.name.clone());
         options.stage = Some(task.entry.stage);
+        options.declared_in_group = task.target.groups[self.position].declared.clone();
         let mut variants = vec![options; pipelines.len().max(1)];
         for (options, pipeline) in variants.iter_mut().zip(pipelines) {
             options.link.extend(task.has_siblings.then(|| own.clone()));

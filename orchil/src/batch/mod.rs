@@ -20,8 +20,9 @@
 //! ```
 
 // The threads walk the folders, and then each reads, translates and writes whole files. Between
-// the two, one thread settles which input has which output.
+// the two, one thread settles which input has which output, and all gather what groups declare.
 
+pub(crate) mod groups;
 mod job;
 pub(crate) mod pipelines;
 mod plan;
@@ -36,7 +37,7 @@ use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 
-use self::job::{Job, Target};
+use self::job::{Group, Job, Target};
 use self::plan::Plan;
 use self::report::Tally;
 pub use self::report::{OutputFile, Report};
@@ -163,24 +164,22 @@ impl Batch {
                 options,
                 extension,
                 pipelines,
+                groups: vec![Group::default(); plan.inputs.len()],
             });
         }
         let positions = 0..plan.inputs.len();
-        let needed_by = |input: usize| -> BTreeSet<usize> {
-            let pipelines = targets.iter().flat_map(|target| &target.pipelines[input]);
-            pipelines
-                .flat_map(|one| one.iter().copied())
-                .chain([input])
-                .collect()
-        };
-        let shaders = Shaders::new(&plan.inputs, positions.clone().flat_map(needed_by));
+        let needs = (positions.clone()).flat_map(|input| needed_by(&targets, input));
+        let shaders = Shaders::new(&plan.inputs, needs);
+        for target in &mut targets {
+            gather_groups(target, &plan, &shaders);
+        }
         let workspaces = (0..rayon::current_num_threads()).map(|_| Mutex::new(Workspace::new()));
         let workspaces: Vec<_> = workspaces.collect();
 
         let translate = |position| {
             let workspace = workspaces[rayon::current_thread_index().unwrap_or(0)].lock();
             let workspace = &mut *workspace.unwrap_or_else(PoisonError::into_inner);
-            let shaders = shaders.take(needed_by(position), workspace);
+            let shaders = shaders.take(needed_by(&targets, position), workspace);
             let (batch, plan) = (self, &plan);
             let tally = Job {
                 batch,
@@ -197,5 +196,32 @@ impl Batch {
         let jobs = positions.into_par_iter().with_max_len(1);
         let tally = tally.then(jobs.map(translate).reduce(Tally::default, Tally::then));
         Ok(tally.finish(plan.into_sources()))
+    }
+}
+
+/// The positions of an input and of all that it is linked with.
+fn needed_by(targets: &[Target], input: usize) -> BTreeSet<usize> {
+    let pipelines = targets.iter().flat_map(|target| &target.pipelines[input]);
+    let linked = pipelines.flat_map(|one| one.iter().copied());
+    linked.chain([input]).collect()
+}
+
+/// Gives each input of a target its group.
+fn gather_groups(target: &mut Target, plan: &Plan, shaders: &Shaders<'_>) {
+    if !groups::matter(&target.options) {
+        return;
+    }
+    let gather = |members: Vec<usize>| {
+        let readable = members.par_iter().filter_map(|&one| shaders.peek(one));
+        let paths = members.iter().map(|&one| plan.inputs[one].path.clone());
+        let group = Group {
+            files: paths.collect(),
+            declared: groups::declarations(&readable.collect::<Vec<_>>(), &target.options),
+        };
+        (members, group)
+    };
+    let all = groups::of_inputs(&target.pipelines).into_par_iter();
+    for (members, group) in all.map(gather).collect::<Vec<_>>() {
+        (members.into_iter()).for_each(|one| target.groups[one] = group.clone());
     }
 }

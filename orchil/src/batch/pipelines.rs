@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
-use std::iter::repeat_n;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -80,22 +79,48 @@ fn find(inputs: &[Input], namesakes: &[usize], name: &Path) -> Result<usize, Bat
     }
 }
 
-/// The one output that serves every pipeline of an entry point. `variants` are the options for each.
+/// The switches under which an output depends on all the resources of its pipeline.
+const LAYOUT_SWITCHES: [&str; 2] = ["root-signature", "share-slots"];
+
+/// The one output that serves every pipeline of an entry point. `variants` are the options for each,
+/// and there is at least one.
 pub(crate) fn compile_for_all<'r>(
     workspace: &mut Workspace,
     shader: Shader,
     variants: &[Options],
     runner: impl Fn() -> Runner<'r>,
 ) -> Result<Output, String> {
-    let mut outputs = Vec::new();
-    for (shader, options) in repeat_n(shader, variants.len()).zip(variants) {
+    let mut compile = |shader, options| {
         let output = workspace.compile_shader(shader, options, runner());
-        outputs.push(output.map_err(|refusal| refusal.to_string())?);
+        output.map_err(|refusal| refusal.to_string())
+    };
+    let (first, others) = (&variants[0], &variants[1..]);
+    if others.is_empty() {
+        return compile(shader, first);
     }
-    outputs.dedup_by(|a, b| a.code == b.code);
-    let [output] = outputs.try_into().map_err(|_| {
-        "its pipelines need different signatures or slots; translate them into separate folders, \
-         or place the added buffers with options such as --push-constant-binding"
-    })?;
+    let output = compile(shader.clone(), first)?;
+    for other in others {
+        if compile(shader.clone(), other)?.code != output.code {
+            return Err(disagreement(&shader, [first.clone(), other.clone()]));
+        }
+    }
     Ok(output)
+}
+
+/// Says why two pipelines need different outputs, by finding the switch without which they do not.
+fn disagreement(shader: &Shader, mut pair: [Options; 2]) -> String {
+    let cause = LAYOUT_SWITCHES.into_iter().find(|switch| {
+        let [one, other] = pair.each_mut().map(|options| {
+            options.set(switch, "false").ok()?;
+            Some(shader.clone().compile(options).ok()?.code)
+        });
+        one.is_some() && one == other
+    });
+    let problem = match cause {
+        Some(switch) => format!(
+            "with --{switch}, one output cannot serve its pipelines, as their resources differ"
+        ),
+        None => "its pipelines need different signatures".to_owned(),
+    };
+    problem + "; translate them into separate folders"
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::{Message, Severity};
 use crate::Warning;
@@ -39,6 +40,9 @@ pub struct OutputFile {
     pub input: PathBuf,
     /// The other inputs that it was linked with.
     pub linked: Vec<PathBuf>,
+    /// The inputs of all pipelines that share stages with its own, directly or through others. Each
+    /// of them can move its added buffers. It may be empty if `input` and `linked` are all of those.
+    pub group: Arc<[PathBuf]>,
 }
 
 /// The report on some inputs that follow each other.

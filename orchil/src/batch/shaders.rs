@@ -1,7 +1,7 @@
 //! Reads each input once, however many others are linked with it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::Message;
 use super::plan::Input;
@@ -38,9 +38,7 @@ impl<'a> Shaders<'a> {
         workspace: &mut Workspace,
     ) -> BTreeMap<usize, Read> {
         let take_one = |position: usize| {
-            let mut held = self.held[position]
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner);
+            let mut held = self.lock(position);
             let read = || read_shader(&self.inputs[position].path, workspace);
             let shader = held.shader.take().unwrap_or_else(read);
             held.jobs_left -= 1;
@@ -48,5 +46,17 @@ impl<'a> Shaders<'a> {
             (position, shader)
         };
         positions.into_iter().map(take_one).collect()
+    }
+
+    /// A shader ahead of the jobs that take it, if it can be read.
+    pub(super) fn peek(&self, position: usize) -> Option<Shader> {
+        let read = || read_shader(&self.inputs[position].path, &mut Workspace::new());
+        let mut held = self.lock(position);
+        held.shader.get_or_insert_with(read).clone().ok()
+    }
+
+    fn lock(&self, position: usize) -> MutexGuard<'_, Held> {
+        let held = self.held[position].lock();
+        held.unwrap_or_else(PoisonError::into_inner)
     }
 }

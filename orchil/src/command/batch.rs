@@ -84,10 +84,13 @@ fn write_depfile(arguments: &Arguments, done: &Report, to: &Destination) -> Resu
         depfile.add(target, sources())?;
     } else {
         for output in &done.outputs {
-            let inputs = [&output.input]
-                .into_iter()
-                .chain(&output.linked)
-                .map(PathBuf::as_path);
+            let others = match output.group.is_empty() {
+                true => &output.linked[..],
+                false => &output.group[..],
+            };
+            let others = others.iter().filter(|&other| *other != output.input);
+            let inputs = [&output.input].into_iter().chain(others);
+            let inputs = inputs.map(PathBuf::as_path);
             depfile.add(&output.path, inputs.chain(arguments.other_inputs()))?;
         }
     }

@@ -5,6 +5,7 @@ mod batch;
 mod depfile;
 mod dump_ir;
 mod failure;
+mod listed;
 mod settings;
 mod single;
 

@@ -1,11 +1,14 @@
 //! Translates one entry point of one file, or inspects the file.
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::arguments::Arguments;
 use super::depfile::Depfile;
 use super::dump_ir;
 use super::failure::Failure;
+use super::listed::Listed;
+use crate::batch::groups;
 use crate::batch::pipelines::compile_for_all;
 use crate::files::Message;
 use crate::files::input::read_shader;
@@ -16,12 +19,12 @@ use crate::{Options, Output, Runner, Shader, Workspace};
 
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failure> {
     let input = only_input(arguments)?;
-    let pipelines = match arguments.inspect {
-        true => Vec::new(),
-        false => partners(input, &options.pipelines),
+    let related = match arguments.inspect {
+        true => Related::default(),
+        false => Related::new(input, options),
     };
     let mut sources = vec![input];
-    sources.extend(pipelines.iter().flatten().map(PathBuf::as_path));
+    sources.extend(related.files().map(PathBuf::as_path));
     sources.extend(arguments.other_inputs());
     let destinations = Destinations::new(arguments);
     destinations.check(&sources, !arguments.inspect)?;
@@ -34,7 +37,7 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<(), Failur
             .map_err(|it| Message::error(input, it))?;
         (inspection.to_json().into_bytes(), None)
     } else {
-        let output = translate(arguments, options, input, shader, &pipelines)?;
+        let output = translate(arguments, options, input, shader, &related)?;
         (
             output.code,
             output.reflection.as_ref().map(Reflection::to_json),
@@ -62,23 +65,31 @@ fn only_input(arguments: &Arguments) -> Result<&Path, Failure> {
     }))
 }
 
-/// The other files of each listed pipeline that has the input. The list has the ends of paths, so
-/// the others lie where the input's path starts.
-fn partners(input: &Path, listed: &[Vec<PathBuf>]) -> Vec<Vec<PathBuf>> {
-    let of_pipeline = |names: &Vec<PathBuf>| {
-        let spellings = [input.to_owned(), std::path::absolute(input).ok()?];
-        let (path, own) = spellings.iter().find_map(|path| {
-            let fitting = names.iter().filter(|name| path.ends_with(name));
-            Some((path, fitting.max_by_key(|name| name.components().count())?))
-        })?;
-        let start = path
-            .ancestors()
-            .nth(own.components().count())
-            .unwrap_or(path);
-        let others = names.iter().filter(|&name| name != own);
-        Some(others.map(|name| start.join(name)).collect())
-    };
-    listed.iter().filter_map(of_pipeline).collect()
+/// The other shaders that the pipelines of the options file bring into a run.
+#[derive(Default)]
+struct Related {
+    /// The other files of each pipeline that has the input.
+    pipelines: Vec<Vec<PathBuf>>,
+    /// The other files of the input's group, if it has one that matters.
+    group: Vec<PathBuf>,
+}
+
+impl Related {
+    fn new(input: &Path, options: &Options) -> Self {
+        let listed = Listed::new(&options.pipelines);
+        let (pipelines, mut group) = (listed.partners(input), listed.group(input));
+        if group.len() + 1 < groups::MIN_FILES || !groups::matter(options) {
+            group.clear();
+        }
+        Self { pipelines, group }
+    }
+
+    /// Each file once.
+    fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        let mut seen = HashSet::new();
+        let all = self.pipelines.iter().flatten().chain(&self.group);
+        all.filter(move |&path| seen.insert(path))
+    }
 }
 
 fn translate(
@@ -86,19 +97,25 @@ fn translate(
     options: &Options,
     input: &Path,
     shader: Shader,
-    pipelines: &[Vec<PathBuf>],
+    related: &Related,
 ) -> Result<Output, Message> {
     let workspace = &mut Workspace::new();
+    let mut read = HashMap::new();
+    for path in related.files() {
+        read.insert(path, read_shader(path, workspace)?);
+    }
     let mut plain = options.clone();
     plain.pipelines.clear();
-    let mut variants = vec![plain; pipelines.len().max(1)];
-    for (options, others) in variants.iter_mut().zip(pipelines) {
-        options
-            .link
-            .extend((shader.entry_points().len() > 1).then(|| shader.clone()));
-        for path in others {
-            options.link.push(read_shader(path, workspace)?);
-        }
+    if !related.group.is_empty() {
+        let others = related.group.iter().map(|path| read[path].clone());
+        let shaders: Vec<Shader> = others.chain([shader.clone()]).collect();
+        plain.declared_in_group = groups::declarations(&shaders, &plain);
+    }
+    let mut variants = vec![plain; related.pipelines.len().max(1)];
+    for (options, others) in variants.iter_mut().zip(&related.pipelines) {
+        let link = &mut options.link;
+        link.extend((shader.entry_points().len() > 1).then(|| shader.clone()));
+        link.extend(others.iter().map(|path| read[path].clone()));
     }
     let runner = || {
         let runner = Runner::new().with_validation(arguments.validation());

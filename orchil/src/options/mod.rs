@@ -14,6 +14,9 @@ pub(crate) use shared::SHARED_SETTINGS;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
+
+use orchil_core_transform::bindings::Declaration;
 
 use self::per_stage::StageSetting;
 use crate::backends::Backends;
@@ -79,6 +82,9 @@ pub struct Options {
     pub reflect: bool,
     /// What only the other formats have: see [`Options::use_backend`].
     pub(crate) backends: Backends,
+    /// What is declared in `link` and in all pipelines that share stages with this one, if a batch
+    /// or the command has gathered that. Added buffers avoid it.
+    pub(crate) declared_in_group: Arc<[Declaration]>,
     /// See [`Options::set_for_stage`].
     stage_settings: Vec<StageSetting>,
 }

@@ -5,6 +5,7 @@ mod builds;
 mod manual;
 mod one_file;
 mod options_file;
+mod shared_stages;
 #[cfg(unix)]
 mod streams;
 mod warnings;
