@@ -184,7 +184,11 @@ impl Destinations {
         ] {
             let Some(to) = to else { continue };
             let is_same = |other: &&Destination| match (to.descriptor(), other.descriptor()) {
-                (Some(own), Some(other)) => own == other,
+                // Naming standard output, as /dev/stdout, asks for both outputs there in turn.
+                (Some(own), Some(others)) => {
+                    own == others
+                        && is_standard_stream(to.given()) == is_standard_stream(other.given())
+                }
                 _ => replaces(to, other.file()),
             };
             if replaces_source(to) || earlier.iter().any(is_same) {

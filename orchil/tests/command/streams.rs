@@ -35,11 +35,16 @@ fn an_open_file_is_written_to_and_not_replaced() {
         );
         assert_eq!(folder.text("log"), format!("earlier\n{code}"), "{to}");
     }
-    folder.fails(
-        "examples/lit.frag.spv --reflect /dev/stdout",
-        2,
-        &["a file of its own"],
-    );
+}
+
+#[test]
+fn reflection_follows_the_code_on_standard_output_only_if_that_is_named() {
+    let folder = Folder::new();
+    let code = folder.succeeds("examples/lit.frag.spv --reflect a.json");
+    let both = folder.succeeds("examples/lit.frag.spv --reflect /dev/stdout");
+    assert_eq!(both.stdout, code.stdout + &folder.text("a.json"));
+    let line = "examples/lit.frag.spv --reflect -";
+    folder.fails(line, 2, &["a file of its own"]);
 }
 
 #[test]
