@@ -9,7 +9,7 @@ use std::sync::Arc;
 use orchil_core_transform::bindings::Declaration;
 
 use super::pipelines::{Pipeline, compile_for_all};
-use super::plan::{Input, Plan, folded};
+use super::plan::{Input, Plan, folded, suffixes};
 use super::report::Tally;
 use super::shaders::Read;
 use super::{Batch, Message, OutputFile};
@@ -47,8 +47,8 @@ pub(super) struct Job<'a> {
 struct Task<'a> {
     target: &'a Target,
     entry: &'a EntryPoint,
-    /// Whether the input has other entry points.
-    has_siblings: bool,
+    /// What tells its output from those of the input's other entry points, if there are any.
+    suffix: Option<&'a str>,
 }
 
 impl<'a> Job<'a> {
@@ -62,14 +62,15 @@ impl<'a> Job<'a> {
             let failure = Message::error(&self.input().path, "the shader has no entry point");
             return Tally::of_failures([failure]);
         }
-        let has_siblings = entries.len() > 1;
+        let suffixes = (entries.len() > 1).then(|| suffixes(&entries));
         let mut tasks = Vec::new();
         for target in targets {
-            let chosen = entries.iter().filter(|entry| target.options.selects(entry));
-            tasks.extend(chosen.map(|entry| Task {
+            let all = entries.iter().enumerate();
+            let chosen = all.filter(|(_, entry)| target.options.selects(entry));
+            tasks.extend(chosen.map(|(position, entry)| Task {
                 target,
                 entry,
-                has_siblings,
+                suffix: suffixes.as_ref().map(|all| all[position].as_str()),
             }));
         }
         let (mut tally, mut taken) = (Tally::default(), BTreeSet::new());
@@ -96,11 +97,10 @@ impl<'a> Job<'a> {
         let (plan, input, target) = (self.plan, self.input(), task.target);
         let label = self.label(task);
         let refuse = |cause: String| Message::error(&input.path, format_args!("{label}{cause}"));
-        let named = task.has_siblings.then_some(task.entry);
         let path = plan
-            .output(input, named, target.extension)
+            .output(input, task.suffix, target.extension)
             .map_err(refuse)?;
-        if task.has_siblings && !taken.insert(folded(&path)) {
+        if task.suffix.is_some() && !taken.insert(folded(&path)) {
             return Err(refuse(format!("another has the output {}", path.display())));
         }
         let json = (target.options.reflect).then(|| path.with_added_extension("json"));
@@ -147,7 +147,7 @@ impl<'a> Job<'a> {
         if self.batch.targets.len() > 1 {
             label = format!("as {}: ", task.target.options.format_name());
         }
-        if task.has_siblings {
+        if task.suffix.is_some() {
             let (name, stage) = (task.entry.name.escape_debug(), task.entry.stage);
             label += &format!("entry point `{name}` ({}): ", short_stage_name(stage));
         }
@@ -163,7 +163,7 @@ impl<'a> Job<'a> {
         options.declared_in_group = task.target.groups[self.position].declared.clone();
         let mut variants = vec![options; pipelines.len().max(1)];
         for (options, pipeline) in variants.iter_mut().zip(pipelines) {
-            options.link.extend(task.has_siblings.then(|| own.clone()));
+            options.link.extend(task.suffix.map(|_| own.clone()));
             for &other in pipeline.iter().filter(|&&one| one != self.position) {
                 let unread =
                     |_| format!("the linked {} cannot be read", self.path(other).display());

@@ -97,18 +97,17 @@ impl Plan {
         format!("not translated, since {output} is the output of {owner}")
     }
 
-    /// The output of an input's only entry point, or of one of several: `stem.name.stage.hlsl`.
+    /// The output of an input's only entry point, or of one of several that has this
+    /// [suffix](suffixes): `stem.name.stage.hlsl`.
     pub(super) fn output(
         &self,
         input: &Input,
-        one_of_several: Option<&EntryPoint>,
+        suffix: Option<&str>,
         extension: &str,
     ) -> Result<PathBuf, String> {
-        let Some(entry) = one_of_several else {
+        let Some(suffix) = suffix else {
             return Ok(input.stem.with_added_extension(extension));
         };
-        let name = in_a_file_name(&entry.name);
-        let suffix = format!(".{name}.{}", short_stage_name(entry.stage));
         let mut stem = input.stem.clone();
         stem.as_mut_os_string().push(suffix);
         match self.owners.get(&folded(&stem)) {
@@ -128,9 +127,27 @@ impl Plan {
     }
 }
 
-/// An entry point's name as part of a file's. It has no dots, so that two inputs cannot arrive at
-/// the same stem. Letters of any script stay, and other characters beyond ASCII become their numbers.
-fn in_a_file_name(name: &str) -> String {
+/// `.name.stage` for each of an input's entry points. No name has dots, so that two inputs cannot
+/// arrive at the same stem. Names are in ASCII, unless that would make two the same.
+pub(super) fn suffixes(entries: &[EntryPoint]) -> Vec<String> {
+    let suffix = |name: String, stage| format!(".{name}.{}", short_stage_name(stage));
+    let in_ascii = |entry: &EntryPoint| {
+        let is_other = |character: char| !character.is_ascii_alphanumeric();
+        suffix(entry.name.replace(is_other, "_"), entry.stage)
+    };
+    let mut uses = FxHashMap::<String, usize>::default();
+    for entry in entries {
+        *uses.entry(in_ascii(entry).to_lowercase()).or_default() += 1;
+    }
+    let distinct = |entry| match in_ascii(entry) {
+        plain if uses[&plain.to_lowercase()] == 1 => plain,
+        _ => suffix(in_any_script(&entry.name), entry.stage),
+    };
+    entries.iter().map(distinct).collect()
+}
+
+/// Letters of any script stay, and other characters beyond ASCII become their numbers.
+fn in_any_script(name: &str) -> String {
     let spell = |character: char| match character {
         _ if character.is_alphanumeric() => character.to_string(),
         _ if character.is_ascii() => "_".to_owned(),

@@ -126,12 +126,13 @@ fn an_entry_point_s_name_cannot_leave_the_folder() {
 }
 
 #[test]
-fn entry_points_in_other_scripts_keep_their_files_apart() {
+fn names_of_entry_points_leave_ascii_only_to_keep_their_files_apart() {
     let folder = Folder::new();
     let entry = |name| format!("%\"{name}\" = @fragment func():void {{\n$B1: {{\nret\n}}\n}}\n");
-    folder.write("x.ir", ["光", "源", "☀", "☁"].map(entry).concat());
+    folder.write("x.ir", ["光", "源", "☀", "☁", "größe"].map(entry).concat());
     folder.succeeds("x.ir --out-dir out");
-    let expected = ["_u2600", "_u2601", "光", "源"].map(|name| format!("x.{name}.frag.hlsl"));
+    let expected =
+        ["_u2600", "_u2601", "gr__e", "光", "源"].map(|name| format!("x.{name}.frag.hlsl"));
     assert_eq!(folder.files("out"), expected);
 }
 
