@@ -80,7 +80,6 @@ fn only_reads(module: &Module, root: ValueId) -> Vec<InstId> {
     };
     let is_copy = |&load: &InstId| is_aggregate(types, module.result_ty(load));
     let mut copies: Vec<_> = loads().filter(is_copy).collect();
-    copies.retain(|&load| !joins_other_values(module, load));
     if copies.is_empty() {
         return copies;
     }
@@ -96,23 +95,7 @@ fn only_reads(module: &Module, root: ValueId) -> Vec<InstId> {
     copies
 }
 
-/// Whether a load only goes to local variables that are written whole elsewhere too.
-fn joins_other_values(module: &Module, load: InstId) -> bool {
-    let users = |inst| module.results(inst).iter().flat_map(|&it| module.uses(it));
-    let is_joining = |user: Use| {
-        let target = match module.op(user.inst) {
-            Op::Store => Some(module.operand(user.inst, 0)),
-            Op::Var => module.result(user.inst),
-            _ => None,
-        };
-        target.is_some_and(|it| is_written_twice(module, it))
-    };
-    users(load).all(|user| match module.op(user.inst) {
-        Op::Construct => users(user.inst).all(is_joining),
-        _ => is_joining(user),
-    })
-}
-
+/// Whether a pointer is a local variable that is written whole in two places.
 fn is_written_twice(module: &Module, pointer: ValueId) -> bool {
     let Some(var) = module.def(pointer).filter(|&it| module.op(it) == Op::Var) else {
         return false;
@@ -232,17 +215,33 @@ impl Writes {
     }
 }
 
-/// The position of a load's last use, if all its uses are in its block and keep no copy.
+/// The position of a load's last use, if all its uses are in its block and keep no copy that DXC
+/// could replace. A struct or an array that is built from the load counts as the load itself.
 fn last_use_in_block(module: &Module, order: &Order, load: InstId) -> Option<u32> {
-    let mut users = module.uses(module.result(load)?).map(|user| user.inst);
-    users.try_fold(0, |last, user| {
-        let keeps_copy = matches!(module.op(user), Op::Store | Op::Var | Op::Return)
-            || is_aggregate(&module.types, module.result_ty(user))
-            || module
-                .operands(user)
-                .iter()
-                .any(|&it| is_own_aggregate(module, it));
-        (!keeps_copy && module.parent(user) == module.parent(load))
-            .then(|| order.positions[user].max(last))
-    })
+    let users = |inst| module.results(inst).iter().flat_map(|&it| module.uses(it));
+    let is_construct = |user: &Use| module.op(user.inst) == Op::Construct;
+    let through_constructs = users(load)
+        .filter(is_construct)
+        .flat_map(|it| users(it.inst));
+    let direct = users(load).filter(|it| !is_construct(it));
+    direct
+        .chain(through_constructs)
+        .try_fold(0, |last, Use { inst, .. }| {
+            let keeps_copy = match module.op(inst) {
+                Op::Store => !is_written_twice(module, module.operand(inst, 0)),
+                Op::Var => !module
+                    .result(inst)
+                    .is_some_and(|it| is_written_twice(module, it)),
+                Op::Return => true,
+                _ => {
+                    is_aggregate(&module.types, module.result_ty(inst))
+                        || module
+                            .operands(inst)
+                            .iter()
+                            .any(|&it| is_own_aggregate(module, it))
+                }
+            };
+            (!keeps_copy && module.parent(inst) == module.parent(load))
+                .then(|| order.positions[inst].max(last))
+        })
 }

@@ -102,6 +102,10 @@ impl Generator<'_> {
             self.subgroup_op();
             return None;
         }
+        if self.config.overflows && self.random.one_in(6) {
+            self.signed_chain();
+            return None;
+        }
         let kind = match self.random.one_in(5) {
             true => self.favourite,
             false => self.random.pick(KINDS),

@@ -86,10 +86,12 @@ pub struct Config {
     pub workgroup_initializers: bool,
     /// Whether some data is reached through buffer addresses.
     pub buffer_addresses: bool,
+    /// Whether many statements are chains of signed arithmetic, which often overflows.
+    pub overflows: bool,
 }
 
 impl Default for Config {
-    /// Everything but buffer addresses, which many targets lack.
+    /// Everything but buffer addresses, which many targets lack, and the stress on overflow.
     fn default() -> Self {
         use Scalar::{F16, F64, I8, I16, I64, U8, U16, U64};
         Self {
@@ -106,6 +108,7 @@ impl Default for Config {
             subgroups: true,
             workgroup_initializers: true,
             buffer_addresses: false,
+            overflows: false,
         }
     }
 }

@@ -3,6 +3,7 @@
 use orchil_core_ir::{Class, InstFlags, Op, Scalar, TypeId, ValueId};
 
 use super::Generator;
+use super::resources::ItemMember;
 use Domain::*;
 use Quality::{Estimate, Exact, Tame};
 
@@ -159,6 +160,39 @@ impl Generator<'_> {
             self.module.set_flags(inst, InstFlags::PRECISE);
         }
         self.finish(result, family.quality);
+    }
+
+    /// Signed arithmetic on a value that no compiler knows. Masks and shifts narrow it on the way, so
+    /// that some steps cannot overflow.
+    pub(super) fn signed_chain(&mut self) {
+        const STEPS: &[(Op, Domain)] = &[
+            (Op::Add, Any),
+            (Op::Sub, Any),
+            (Op::Mul, Any),
+            (Op::Mul, Any),
+            (Op::And, Any),
+            (Op::Max, Any),
+            (Op::Shr, ShiftCount),
+            (Op::Div, Divisor),
+            (Op::Rem, Divisor),
+        ];
+        let ty = self.lanes(Class::SIGNED);
+        let cell = self.own(ItemMember::Checksum);
+        let unknown = self.b().load(cell);
+        let unknown = self.reshape(unknown, ty.width());
+        let start = self.b().convert(ty, unknown);
+        let mut value = start;
+        for _ in 0..self.random.between(2, 5) {
+            let (op, domain) = self.random.pick(STEPS);
+            let operand = match domain {
+                Any if self.random.one_in(2) => self.constant(ty),
+                _ => self.operand(domain, ty, None),
+            };
+            value = self.b().op(op, &[value, operand]);
+        }
+        let has_shrunk = self.b().lt(value, start);
+        self.keep(has_shrunk);
+        self.keep(value);
     }
 
     /// Lets a result, or what can be known of it on every device, go on.

@@ -22,14 +22,31 @@ use crate::stage::Stage;
 use crate::translate;
 
 pub(super) fn cases(arguments: &Arguments) -> Result<Vec<Case>> {
-    Ok(for_each_seed(arguments, Translated::check_on_lavapipe))
+    Ok(for_each_seed(
+        arguments,
+        config,
+        Translated::check_on_lavapipe,
+    ))
 }
 
 pub(super) fn dxil_cases(arguments: &Arguments) -> Result<Vec<Case>> {
-    Ok(for_each_seed(arguments, Translated::check_dxil))
+    let with_overflows = || {
+        let mut config = config();
+        config.overflows = true;
+        config
+    };
+    Ok(for_each_seed(
+        arguments,
+        with_overflows,
+        Translated::check_dxil,
+    ))
 }
 
-fn for_each_seed(arguments: &Arguments, check: fn(&Translated, &Bench) -> Result<()>) -> Vec<Case> {
+fn for_each_seed(
+    arguments: &Arguments,
+    config: fn() -> Config,
+    check: fn(&Translated, &Bench) -> Result<()>,
+) -> Vec<Case> {
     let case = |seed| {
         Case::new(format!("seed-{seed}"), move |bench| {
             check(&Translated::new(seed, &config(), bench)?, bench)

@@ -18,7 +18,7 @@ const MAX_DEPTH: u32 = 24;
 
 /// Bounds for the integers and booleans of a module, each worked out once, on demand.
 ///
-/// It follows arithmetic, local and private variables, arguments and results, and the tests of
+/// It follows arithmetic, branches, local and private variables, arguments and results, and the tests of
 /// counted loops. The bounds of a vector hold for all its components.
 pub struct ValueRanges<'m> {
     module: &'m Module,
@@ -64,6 +64,7 @@ impl<'m> ValueRanges<'m> {
                 self.known.insert(value, anything);
                 self.of_variable(value, inst, scalar)
             }
+            ValueKind::Result(inst) if module.op(inst).is_construct() => self.of_exits(value, inst),
             ValueKind::Result(inst) => self.unwrapped(inst),
             ValueKind::Param(block) => self.of_parameter(value, block),
             _ => None,
@@ -113,6 +114,51 @@ impl<'m> ValueRanges<'m> {
         let index = module.params(function).iter().position(|&it| it == param)?;
         let calls = module.calls(function).into_iter();
         self.of_any(calls.map(|call| module.operand(call, index)))
+    }
+
+    /// The result of an `if` or a `switch`, from the blocks that its operand can choose.
+    fn of_exits(&mut self, result: ValueId, construct: InstId) -> Option<Interval> {
+        let module = self.module;
+        if module.op(construct) == Op::Loop {
+            return None;
+        }
+        let index = module
+            .results(construct)
+            .iter()
+            .position(|&it| it == result)?;
+        let (mut exits, is_exit) = (module.jumps(construct), |it| {
+            module.op(it) == Op::Exit(construct)
+        });
+        if let Some(chosen) = self.chosen_block(construct) {
+            let is_within = |jump| {
+                module
+                    .outwards(jump)
+                    .any(|it| module.parent(it) == Some(chosen))
+            };
+            // Any other jump falls through to the next case.
+            if exits.iter().all(|&jump| is_exit(jump) || !is_within(jump)) {
+                exits.retain(|&mut jump| is_within(jump));
+            }
+        }
+        let exits = exits.into_iter().filter(|&jump| is_exit(jump));
+        self.of_any(exits.map(|exit| module.operand(exit, index)))
+    }
+
+    /// The block that an `if` or a `switch` always enters, if its operand is always the same.
+    fn chosen_block(&mut self, construct: InstId) -> Option<BlockId> {
+        let module = self.module;
+        let position = match module.op(construct) {
+            Op::If => usize::from(!self.decided(module.operand(construct, 0))?),
+            Op::Switch => {
+                let (selector, cases) = (module.operand(construct, 0), module.cases(construct));
+                let bits =
+                    self.of(selector)?.single()? as u64 & module.ty(selector).as_scalar()?.mask();
+                let listed = cases.iter().position(|case| case.values.contains(&bits));
+                listed.or_else(|| cases.iter().position(|case| case.is_default))?
+            }
+            _ => return None,
+        };
+        module.blocks(construct).get(position).copied()
     }
 
     fn of_result(&mut self, function: FunctionId) -> Option<Interval> {
