@@ -11,6 +11,8 @@ impl Printer<'_> {
     pub(super) fn dereference(&mut self, inst: InstId) {
         if let Some(pointer) = self.module.types.as_pointer(self.result_type(inst)) {
             self.require_storage(pointer);
+            // `spirv-val` counts the cast as a use of the narrow types that the pointer leads to.
+            self.require_arithmetic(pointer.pointee);
         }
         self.direct(inst, Spv::Bitcast);
     }
