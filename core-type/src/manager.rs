@@ -70,15 +70,17 @@ impl Types {
     /// A manager that holds the scalars, vectors and plain matrices.
     pub fn new() -> Self {
         let capacity = TypeId::PREDECLARED + USUAL_DECLARED;
-        let mut types = Self {
-            entries: Arena::with_capacity(capacity, PREDECLARED[0]),
+        let mut entries = Arena::with_capacity(capacity, PREDECLARED[0]);
+        for &entry in PREDECLARED.iter() {
+            entries.alloc(entry);
+        }
+        Self {
+            entries,
             interned: SmallMap::default(),
             structs: IndexMap::default(),
             spaces: 0,
             held_scalars: [false; _],
-        };
-        types.clear();
-        types
+        }
     }
 
     /// Forgets all types but the scalars, vectors and plain matrices, and keeps the memory.
@@ -90,10 +92,9 @@ impl Types {
             spaces,
             held_scalars,
         } = self;
-        entries.clear();
-        PREDECLARED
-            .iter()
-            .for_each(|entry| _ = entries.alloc(*entry));
+        for entry in entries.keep_oldest(PREDECLARED.len()) {
+            entry.pointer = None;
+        }
         interned.clear();
         structs.clear();
         *spaces = 0;

@@ -7,6 +7,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use orchil_core_ir::{Name, join_name};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 /// Longer names are cut, since some compilers limit identifiers.
 const MAX_LENGTH: usize = 200;
@@ -21,13 +22,16 @@ pub fn identifier(name: &str) -> Name {
     if let Some((unmangled, _)) = name.split_once('(') {
         return identifier(unmangled);
     }
-    let words = name.split(|c: char| !c.is_ascii_alphanumeric());
-    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-    let joined = words.join("_");
-    match is_identifier(&joined) {
-        true => joined.into(),
-        false => join_name(&["v", &joined]),
+    let mut parts = SmallVec::<[&str; 8]>::new();
+    for word in name.split(|c: char| !c.is_ascii_alphanumeric()) {
+        match (word.as_bytes(), parts.is_empty()) {
+            ([], _) => {}
+            ([b'0'..=b'9', ..], true) => parts.extend(["v", word]),
+            (_, true) => parts.push(word),
+            (_, false) => parts.extend(["_", word]),
+        }
     }
+    join_name(if parts.is_empty() { &["v"] } else { &parts })
 }
 
 /// Whether a name can stay as it is. C++ reserves two underscores in a row, and an underscore with
@@ -42,7 +46,7 @@ fn is_identifier(name: &str) -> bool {
     starts_well
         && name.bytes().all(|c| {
             let before = std::mem::replace(&mut previous, c);
-            c.is_ascii_alphabetic() || c.is_ascii_digit() || (c == b'_' && before != b'_')
+            c.is_ascii_alphanumeric() || (c == b'_' && before != b'_')
         })
 }
 
@@ -170,6 +174,28 @@ impl Registry {
         match (self.is_reserved)(&name) {
             true => join_name(&["v", digits, "_", stem.trim_start_matches('_')]),
             false => name,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::identifier;
+
+    #[test]
+    fn a_name_is_reduced_to_its_words() {
+        for (name, expected) in [
+            ("_colour_1", "_colour_1"),
+            ("shade(vf3;", "shade"),
+            ("type.Camera(", "type_Camera"),
+            ("__a__b_", "a_b"),
+            ("größe", "gr_e"),
+            ("2.sides", "v2_sides"),
+            ("_12", "v12"),
+            ("(", "v"),
+            ("", "v"),
+        ] {
+            assert_eq!(identifier(name), expected, "{name}");
         }
     }
 }

@@ -7,13 +7,10 @@ use orchil_core_transform::text::ReservedWords;
 static WORDS: LazyLock<ReservedWords> =
     LazyLock::new(|| ReservedWords::new(include_str!("reserved_words.txt")));
 
-/// The names of scalars, which may take a shape behind them.
-static NUMBERS: LazyLock<ReservedWords> =
-    LazyLock::new(|| SCALARS.into_iter().chain(SIZED_SCALARS).collect());
-
 /// FXC reserves these in any mixture of cases.
 const IN_ANY_CASE: [&str; 4] = ["asm", "decl", "pass", "technique"];
 
+/// The names of scalars, which may take a shape behind them.
 const SCALARS: [&str; 7] = ["bool", "int", "uint", "dword", "half", "float", "double"];
 const SIZED_SCALARS: [&str; 14] = [
     "min10float",
@@ -43,7 +40,8 @@ fn is_numeric_type(word: &str) -> bool {
         [scalar @ .., b'1'..=b'4', b'x', b'1'..=b'4'] | [scalar @ .., b'1'..=b'4'] => scalar,
         whole => whole,
     };
-    NUMBERS.contains(&word[..scalar.len()])
+    let mut scalars = SCALARS.iter().chain(&SIZED_SCALARS);
+    scalars.any(|name| name.as_bytes() == scalar)
 }
 
 #[cfg(test)]

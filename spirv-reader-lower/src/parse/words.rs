@@ -261,7 +261,8 @@ impl<'a> Instruction<'a> {
         let text = CStr::from_bytes_until_nul(self.operands.as_flattened());
         let text = text.map_err(|_| missing_operand())?;
         self.operands = &self.operands[text.count_bytes() / WORD_BYTES + 1..];
-        Ok(text.to_string_lossy())
+        // The strict conversion is the faster one.
+        Ok((text.to_str()).map_or_else(|_| text.to_string_lossy(), Cow::Borrowed))
     }
 
     /// A debug name, unless it is empty. A long one is cut, since text repeats it at every use.
