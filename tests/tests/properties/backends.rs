@@ -1,9 +1,13 @@
 //! After each backend's passes a module computes the same, and every input and output keeps its
 //! value, its location and its interpolation. Each case draws its own IO options and bindings.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use orchil::backend::{Backend, Detail, Request};
 use orchil_core_ir::{
-    AddressSpace, Binding, Builtin, Dialect, Interpolation, Module, Opcode, Scalar, Stage, Supplied,
+    AddressSpace, Binding, Builtin, Dialect, Interpolation, Module, Op, Opcode, Scalar, Stage,
+    Supplied,
 };
 use orchil_core_transform::bindings::{Origin, Placement, Scheme, SlotClass};
 use orchil_core_transform::specialize::{self, Scope};
@@ -97,11 +101,13 @@ fn keeps_interpolation(program: &Program, case: &Run, module: &Module) -> Verdic
     // A flat value is the same wherever it is taken.
     let meaning = |it: &Terminal| {
         let is_flat = it.interpolation == Some(Interpolation::Flat);
-        (
-            it.scalar,
-            it.interpolation,
-            it.sampling.filter(|_| !is_flat),
-        )
+        // A target without short integers passes them in 32 bits.
+        let scalar = match it.scalar {
+            Scalar::I8 | Scalar::I16 => Scalar::I32,
+            Scalar::U8 | Scalar::U16 => Scalar::U32,
+            scalar => scalar,
+        };
+        (scalar, it.interpolation, it.sampling.filter(|_| !is_flat))
     };
     for old in before
         .iter()
@@ -273,7 +279,7 @@ fn raised_msl_keeps_the_results() {
     });
 }
 
-/// Does what a WebGPU host does with reflection, and gives the inputs. As for Metal, the second buffer
+/// Does what a WebGPU host does with reflection, and gives the inputs. As for Metal, the second element
 /// of an array goes to the binding after its own.
 fn bind_for_webgpu(module: &mut Module, case: &Run, written: &orchil::backend::Written) -> Inputs {
     // WebGPU clears workgroup memory.
@@ -293,38 +299,85 @@ fn bind_for_webgpu(module: &mut Module, case: &Run, written: &orchil::backend::W
         module.attributes_mut(resource.placement.variable).binding = Some(binding);
         let bytes = case.inputs.buffers.get(&source);
         (inputs.buffers).extend(bytes.map(|bytes| (binding.into(), bytes.clone())));
+        let texture = case.inputs.textures.get(&source);
+        (inputs.textures).extend(texture.map(|texture| (binding.into(), texture.clone())));
     }
     inputs
+}
+
+/// What generated shaders can have and WebGPU lacks.
+const NOT_IN_WEBGPU: &[&str] = &[
+    "an atomic operation on an image",
+    "a test for helper invocations",
+    "an interpolation function",
+    "a multisampled image with layers",
+    "a depth comparison with a bias",
+];
+
+/// The program without its writes to buffers and images, which WebGPU's vertex shaders cannot make.
+fn without_writes(program: &Program) -> Program {
+    let mut program = program.clone();
+    let module = &mut program.module;
+    for inst in module.find_codes(&[Opcode::Store, Opcode::Atomic, Opcode::ImageStore]) {
+        let target = module.operand(inst, 0);
+        if (module.space(target)).is_some_and(|space| space != AddressSpace::Storage) {
+            continue;
+        }
+        if module.result(inst).is_some() {
+            module.set_op(inst, Op::Load);
+            module.set_operands(inst, &[target]);
+        } else {
+            module.destroy(inst);
+        }
+    }
+    program
+}
+
+/// Says whether the shader was translated.
+fn wgsl_behaves_alike(program: &Program, case: &Run, drawn: &Drawn) -> Verdict<bool> {
+    let mut request = Request::default();
+    (request.io, request.bindings) = (drawn.io.clone(), drawn.bindings.clone());
+    // Random shifts would put samplers on other resources, which is an error.
+    (request.bindings.shifts).retain(|shift| shift.class != SlotClass::Sampler);
+    request.reflect = true;
+    // The other constants reach WebGPU as overrides.
+    let mut lengths_only = case.clone();
+    lengths_only.inputs.constants.retain(|&id, _| id == 0);
+    let mut runner = strict_runner();
+    let mut module = lowered(program, &lengths_only, Scope::Given, &mut runner)?;
+    let is_expected = |message: String| NOT_IN_WEBGPU.iter().any(|it| message.starts_with(it));
+    let written = match wgsl::WgslOptions::default().write(&mut module, request, &mut runner) {
+        Err(refusal) if is_expected(refusal.to_string()) => return Ok(false),
+        outcome => outcome.map_err(fail)?,
+    };
+    let mut inputs = bind_for_webgpu(&mut module, case, &written);
+    // Short integers arrive in 32 bits.
+    let terminals = Interface::of(&program.module, case.entry).inputs;
+    for Terminal { port, scalar, .. } in terminals.into_iter().filter(|it| it.scalar.is_signed()) {
+        let widen = |bits: &mut u64| *bits = u64::from(scalar.sign_extend(*bits) as u32);
+        inputs.ports.entry(port).and_modify(widen);
+    }
+    behaves_alike(program, case, drawn, &module, &inputs)?;
+    sometimes_reparsed(&module, &wgsl::DIALECT)?;
+    Ok(true)
 }
 
 #[test]
 fn raised_wgsl_keeps_the_results() {
     let mut config = Config::default();
     config.scalars.retain(|scalar| scalar.bits() < 64);
+    let (stages, translated) = (config.stages.len(), RefCell::new(BTreeSet::new()));
     with_options(config, WGSL, |program, drawn| {
-        let mut request = Request::default();
-        (request.io, request.bindings) = (drawn.io.clone(), drawn.bindings.clone());
-        // Random shifts would put samplers on other resources, which is an error.
-        (request.bindings.shifts).retain(|shift| shift.class != SlotClass::Sampler);
-        request.reflect = true;
         for case in &program.runs {
-            let mut runner = strict_runner();
-            // The other constants reach WebGPU as overrides.
-            let mut lengths_only = case.clone();
-            lengths_only.inputs.constants.retain(|&id, _| id == 0);
-            let mut module = lowered(program, &lengths_only, Scope::Given, &mut runner)?;
-            // WGSL has no atomics on images.
-            if module.has(Opcode::TexelPointer) {
-                continue;
+            let stage = program.module[case.entry].stage();
+            let reading = (stage == Some(Stage::Vertex)).then(|| without_writes(program));
+            if wgsl_behaves_alike(reading.as_ref().unwrap_or(program), case, drawn)? {
+                translated.borrow_mut().insert(stage);
             }
-            let backend = wgsl::WgslOptions::default();
-            let written = backend.write(&mut module, request.clone(), &mut runner);
-            let inputs = bind_for_webgpu(&mut module, case, &written.map_err(fail)?);
-            behaves_alike(program, case, drawn, &module, &inputs)?;
-            sometimes_reparsed(&module, &wgsl::DIALECT)?;
         }
         Ok(())
     });
+    assert_eq!(translated.borrow().len(), stages);
 }
 
 #[test]
