@@ -4,10 +4,10 @@ use std::num::NonZeroU32;
 
 use orchil_core_backend::values::{choice, named, number, switch};
 use orchil_core_backend::{
-    Backend, Details, Request, Resource, Setting, Varying, Warning, Written, settings,
+    Backend, Details, Request, Resource, Setting, Sharing, Varying, Warning, Written, settings,
 };
 use orchil_core_ir::{AddressSpace, Module, ValueId};
-use orchil_core_transform::bindings::SlotClass;
+use orchil_core_transform::bindings::{Declaration, Kind, SlotClass};
 use orchil_core_transform::shader_io::Direction;
 use orchil_core_transform::{Error, Runner, SamplerPair};
 
@@ -52,6 +52,17 @@ impl Backend for LanguageOptions {
         }
     };
 
+    fn amend(&self, mut declared: Declaration) -> Option<Declaration> {
+        declared.count = declared.count.or(self.unbounded_array_length);
+        let is_fetched = self.framebuffer_fetch && declared.kind == Kind::InputAttachment;
+        (!is_fetched).then_some(declared)
+    }
+
+    /// The stages of a program have one set of slots between them.
+    fn slot_sharing(&self) -> Sharing {
+        Sharing::All
+    }
+
     fn write(
         &self,
         module: &mut Module,
@@ -63,6 +74,7 @@ impl Backend for LanguageOptions {
             bindings: request.bindings,
             io: request.io,
             zeroing: request.zeroing,
+            block_names: request.block_names,
         };
         let mut output = crate::write(module, &options, runner)?;
         let mut written = Written::new(std::mem::take(&mut output.text))
@@ -71,6 +83,8 @@ impl Backend for LanguageOptions {
         written.warnings = warnings
             .map(|it| Warning::new(it.code(), it.to_string()))
             .collect();
+        let taken = |it| taken_name(module, it, &options, &output);
+        (written.warnings).extend(written.resources.iter().filter_map(taken));
         if request.reflect {
             written.details = self.details(&output);
             written.varyings = module
@@ -96,6 +110,29 @@ impl LanguageOptions {
             .with("clip_distances", report.clip_distances)
             .with("target_height", height.filter(|name| !name.is_empty()))
     }
+}
+
+/// Says so if a block could not have the name that was chosen for it.
+fn taken_name(
+    module: &Module,
+    Resource { placement, .. }: &Resource,
+    options: &Options,
+    Output { names, .. }: &Output,
+) -> Option<Warning> {
+    let (chosen, var) = (
+        options.block_names.get(&placement.origin)?,
+        placement.variable,
+    );
+    let actual = match is_marked(module.attributes(var), &PLAIN_UNIFORM) {
+        true => names.value(var),
+        false if placement.pointer.space.is_buffer() => {
+            names.structure(module.types.innermost(module.content_ty(var)))
+        }
+        false => return None,
+    };
+    let message =
+        format!("the name `{chosen}` is reserved or taken, so the block is called `{actual}`");
+    (actual != chosen).then(|| Warning::new("name-taken", message))
 }
 
 fn varying(module: &Module, var: ValueId, output: &Output) -> Option<Varying> {

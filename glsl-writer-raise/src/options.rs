@@ -1,9 +1,10 @@
 //! What the caller chooses, and what it is told.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
 use orchil_core_ir::ValueId;
-use orchil_core_transform::bindings::{self, Placement};
+use orchil_core_transform::bindings::{self, Origin, Placement};
 use orchil_core_transform::{SamplerPair, shader_io};
 
 use crate::dialect::features::VARYING_LOCATIONS;
@@ -21,6 +22,8 @@ pub struct Options {
     pub io: shader_io::Options,
     /// Which local variables start as zero if they may be read unset.
     pub zeroing: orchil_core_transform::Zeroing,
+    /// Names for blocks, or for the plain uniforms that stand for them. Others end in their stage.
+    pub block_names: BTreeMap<Origin, String>,
 }
 
 /// The choices that only GLSL has.
@@ -74,7 +77,7 @@ impl LanguageOptions {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Report {
-    /// A lower or equal version for the same API, for which the shader can be translated too.
+    /// The lowest version for the same API that the shader can be translated to.
     pub lowest_version: Version,
     /// The extensions that the output requires, in alphabetical order.
     pub extensions: Vec<&'static str>,

@@ -16,6 +16,8 @@ pub enum Warning {
     PackedSlots(SlotClass),
     /// The version cannot forbid fusing and reordering of arithmetic.
     NoPrecise,
+    /// The version cannot link an invariant varying with a plain input.
+    NoInvariant,
 }
 
 impl Warning {
@@ -26,6 +28,7 @@ impl Warning {
             Self::GeometryNames => "geometry-names",
             Self::PackedSlots(_) => "packed-slots",
             Self::NoPrecise => "no-precise",
+            Self::NoInvariant => "no-invariant",
         }
     }
 }
@@ -45,6 +48,10 @@ impl fmt::Display for Warning {
                 f,
                 "the {class} slots were packed, since their sets and bindings overlap or lie too \
                  high; they may differ from those of other stages, so bind from reflection"
+            ),
+            Self::NoInvariant => f.write_str(
+                "only the position stays `invariant`, since this version would not link an \
+                 invariant varying with a plain input; versions 420 and 300es do",
             ),
             Self::NoPrecise => f.write_str(
                 "this version has no `precise`, so the driver may fuse or reorder arithmetic that \

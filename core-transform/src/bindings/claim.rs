@@ -91,8 +91,8 @@ fn of_resources(resources: &[Placement], target: &Target) -> Vec<Claim> {
                 last.resources.end += 1;
                 continue;
             }
-            Some(last) => last.alias + 1,
-            None => 0,
+            Some(last) => resource.alias.max(last.alias + 1),
+            None => resource.alias,
         };
         claims.push(Claim {
             resources: index..index + 1,

@@ -5,7 +5,7 @@ use orchil_core_ir::{
     named_enum,
 };
 
-use super::{Origin, Placement, SlotClass, descriptor_count, origin, resource_name};
+use super::{Origin, Pairing, Placement, SlotClass, descriptor_count, origin, resource_name};
 
 named_enum! {
     /// What a resource is, as far as the rules for placing it can tell resources apart.
@@ -105,6 +105,8 @@ pub struct Declaration {
     pub reservation: Reservation,
     /// Numbers the places of variables that share an origin and a class, from zero.
     pub alias: u32,
+    /// Which use of an image it is, if the target binds images together with samplers.
+    pub pairing: Option<Pairing>,
 }
 
 impl Declaration {
@@ -159,6 +161,7 @@ impl Declaration {
             image: None,
             reservation: Reservation::Avoided,
             alias: 0,
+            pairing: None,
         }
     }
 
@@ -169,6 +172,7 @@ impl Declaration {
             count: placement.slots,
             reservation: Reservation::Held,
             alias: placement.alias,
+            pairing: placement.pairing,
             ..Self::new(placement.origin, placement.kind, placement.class)
         }
     }

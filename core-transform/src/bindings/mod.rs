@@ -19,13 +19,17 @@ mod claim;
 mod declaration;
 mod layout;
 mod options;
+mod pairing;
 mod placement;
+
+use std::borrow::Cow;
 
 use orchil_core_ir::{AddressSpace, Binding, Module, Name, TypeId, Types, ValueId};
 
 pub use declaration::{Declaration, Kind, Reservation};
 pub use layout::{LayoutEntry, StageLayout};
 pub use options::{ClassSpace, Mapping, Options, Scheme, Shift, SlotClass, UnknownSlotClass};
+pub use pairing::Pairing;
 pub use placement::{BindingError, Origin, Placement};
 
 use crate::Error;
@@ -88,17 +92,34 @@ pub fn run(
     target: &Target,
     classify: impl Fn(&Module, ValueId) -> Option<SlotClass>,
 ) -> Result<Vec<Placement>, Error> {
+    run_paired(module, options, target, classify, |_, _| None)
+}
+
+/// Like [`run`], for a target that binds an image together with its sampler. Variables of one
+/// image take the same slots in linked stages only if `pairing_of` gives the same for them.
+pub fn run_paired(
+    module: &mut Module,
+    options: &Options,
+    target: &Target,
+    classify: impl Fn(&Module, ValueId) -> Option<SlotClass>,
+    pairing_of: impl Fn(&Module, ValueId) -> Option<Pairing>,
+) -> Result<Vec<Placement>, Error> {
     let scheme = options.scheme.unwrap_or(target.scheme);
     let describe = |variable| {
         let mut resource = unplaced(module, variable, classify(module, variable)?, scheme)?;
         if !target.arrays_take_slots {
             resource.slots = Some(1);
         }
+        resource.pairing = pairing_of(module, variable);
         Some(resource)
     };
     let mut resources: Vec<_> = module.module_vars().filter_map(describe).collect();
-    resources.sort_by_key(|resource| (resource.origin, resource.class));
-    allocate::allocate(module, &mut resources, options, target)?;
+    let mut options = Cow::Borrowed(options);
+    if resources.iter().any(|resource| resource.pairing.is_some()) {
+        pairing::number(&mut resources, &mut options.to_mut().declared);
+    }
+    resources.sort_by_key(|resource| (resource.origin, resource.class, resource.alias));
+    allocate::allocate(module, &mut resources, &options, target)?;
     for resource in &resources {
         module.attributes_mut(resource.variable).binding = Some(resource.place);
     }
@@ -140,6 +161,7 @@ fn unplaced(
         displaced_by: None,
         kind: Kind::of(&module.types, origin, pointer),
         alias: 0,
+        pairing: None,
         scheme,
         container: None,
     })

@@ -4,7 +4,7 @@ use std::fmt;
 
 use orchil_core_ir::{Binding, Name, Pointer, Supplied, ValueId};
 
-use super::{Kind, Scheme, SlotClass};
+use super::{Kind, Pairing, Scheme, SlotClass};
 
 /// What the host binds to a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,6 +58,8 @@ pub struct Placement {
     pub kind: Kind,
     /// Numbers the places of variables that share an origin and a class, from zero.
     pub alias: u32,
+    /// Which use of an image it is, if the target binds images together with samplers.
+    pub pairing: Option<Pairing>,
     /// The scheme that was in force, whether or not a mapping placed this resource.
     pub scheme: Scheme,
     /// The buffer slot of the container that holds it, if one does. Its place is then its set, and

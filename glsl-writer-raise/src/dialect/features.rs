@@ -124,7 +124,7 @@ features! {
     SAMPLE_INTERPOLATION "interpolation at a sample or an offset" =
         gpu_shader5(core(320).or("GL_OES_shader_multisample_interpolation", 300));
     SAMPLE_VARIABLES "the sample index, position or mask" =
-        [core(400), core(320).or("GL_OES_sample_variables", 300)];
+        [core(400), core(320).or("GL_OES_sample_variables", 310)];
     BARYCENTRICS "barycentric coordinates" = [
         extension("GL_EXT_fragment_shader_barycentric", 450),
         extension("GL_EXT_fragment_shader_barycentric", 320),

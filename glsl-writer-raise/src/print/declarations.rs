@@ -53,9 +53,6 @@ impl Printer<'_> {
                 self.extension(extension);
             }
         }
-        if self.makes_all_invariant() {
-            self.code.push("#pragma STDGL invariant(all)\n");
-        }
         if self.version.is_es() {
             let code = self.code.paragraph();
             code.push("precision highp float;\nprecision highp int;\n");

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{Printed, Printer};
 use crate::dialect::builtins::{self, is_per_vertex};
-use crate::dialect::features::{DEPTH_LAYOUT, UNMATCHED_INVARIANCE};
+use crate::dialect::features::DEPTH_LAYOUT;
 use crate::dialect::{BY_NAME, INOUT, is_marked};
 use crate::raise::view_count;
 
@@ -81,18 +81,6 @@ impl Printer<'_> {
                 self.code.names.bind(var, name);
             }
         }
-    }
-
-    /// Where an invariant output links only with an invariant input, a pragma makes all outputs
-    /// invariant without changing their declarations.
-    pub(super) fn makes_all_invariant(&self) -> bool {
-        let is_invariant_varying = |var| {
-            let attributes = self.module.attributes(var);
-            attributes.builtin.is_none() && attributes.flags.contains(AttributeFlags::INVARIANT)
-        };
-        !self.version.has(&UNMATCHED_INVARIANCE)
-            && self.entry.stage != Stage::Fragment
-            && (self.module.module_vars_in(AddressSpace::Output)).any(is_invariant_varying)
     }
 
     pub(super) fn modes(&mut self) {
@@ -196,7 +184,7 @@ impl Printer<'_> {
 
     /// Older versions take qualifiers only in this order.
     fn qualifiers(&mut self, var: ValueId, attributes: &Attributes) {
-        if self.is_invariant(var) && self.version.has(&UNMATCHED_INVARIANCE) {
+        if self.is_invariant(var) {
             self.code.push("invariant ");
         }
         let mut layout = Layout::default();
@@ -237,7 +225,8 @@ impl Printer<'_> {
         self.code.push(" ").name(var);
         // The primitive or the patch decides how many vertices there are.
         if is_per_vertex(module, self.entry.stage, var) {
-            self.code.push("[]");
+            let is_triangle = self.entry.stage == Stage::Fragment;
+            self.code.push(if is_triangle { "[3]" } else { "[]" });
             ty = module.types.element(ty, 0).unwrap_or(ty);
         }
         self.array_suffix(ty)?;

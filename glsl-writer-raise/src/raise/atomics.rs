@@ -39,12 +39,25 @@ fn check_type(module: &Module, inst: InstId, op: AtomicOp) -> Result<(), Error> 
     match module.content_ty(pointer) {
         TypeId::I32 | TypeId::U32 => Ok(()),
         TypeId::F32 if is_texel && matches!(op, AtomicOp::Exchange | AtomicOp::Store) => Ok(()),
-        ty => {
-            let feature = format!("this atomic on {}", module.type_text(ty));
-            let advice = "GLSL has atomics on 32-bit integers, and on floats in storage buffers";
-            Err(Error::unsupported(feature, advice).at(module, inst))
-        }
+        _ => Err(refusal(module, inst)),
     }
+}
+
+/// Refuses atomics of another width, before a pass changes the types of their memory.
+pub(super) fn check_widths(module: &Module) -> Result<(), Error> {
+    let is_no_word = |inst| {
+        let ty = module.content_ty(module.operand(inst, 0));
+        !matches!(ty, TypeId::I32 | TypeId::U32 | TypeId::F32)
+    };
+    let found = module.find_where(&[Opcode::Atomic], is_no_word);
+    found.first().map_or(Ok(()), |&it| Err(refusal(module, it)))
+}
+
+fn refusal(module: &Module, inst: InstId) -> Error {
+    let ty = module.content_ty(module.operand(inst, 0));
+    let feature = format!("this atomic on {}", module.type_text(ty));
+    let advice = "GLSL has atomics on 32-bit integers, and on floats in storage buffers";
+    Error::unsupported(feature, advice).at(module, inst)
 }
 
 fn order(b: &mut Builder<'_>, atomic: Atomic, side: Semantics) {

@@ -10,10 +10,12 @@
 //! ```
 
 use orchil_core_ir::{AddressSpace, Binding, ImageUsage, Module, ValueId};
-use orchil_core_transform::Error;
 use orchil_core_transform::bindings::{
-    self, Limit, Options, Placement, Scheme, Shift, SlotClass, Target,
+    self, Declaration, Limit, Options, Origin, Pairing, Placement, Reservation, Scheme, Shift,
+    SlotClass, Target,
 };
+use orchil_core_transform::{Error, SamplerPair};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::Warning;
@@ -28,6 +30,8 @@ struct Numbering {
 
 /// OpenGL ES 3.0 promises this many binding points for uniform blocks.
 const UNIFORM_BLOCKS: u32 = 24;
+const PUSH_CONSTANTS: u32 = UNIFORM_BLOCKS - 1;
+const DRAW_PARAMETERS: u32 = UNIFORM_BLOCKS - 2;
 
 static NUMBERINGS: [Numbering; 4] = [
     Numbering {
@@ -51,17 +55,20 @@ static NUMBERINGS: [Numbering; 4] = [
 pub(super) fn run(
     module: &mut Module,
     chosen: &Options,
+    pairs: &[SamplerPair],
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<Placement>, Error> {
     let mut options = chosen.clone();
     if options.scheme != Some(Scheme::Pack) {
         options
             .push_constants
-            .get_or_insert(Binding::new(0, UNIFORM_BLOCKS - 1));
+            .get_or_insert(Binding::new(0, PUSH_CONSTANTS));
         options
             .draw_parameters
-            .get_or_insert(Binding::new(0, UNIFORM_BLOCKS - 2));
+            .get_or_insert(Binding::new(0, DRAW_PARAMETERS));
     }
+    let pairs: FxHashMap<_, _> = pairs.iter().map(|pair| (pair.variable, pair)).collect();
+    let pairing_of = |module: &Module, var| pairing(module, var, pairs.get(&var).copied());
     let mut resources = Vec::new();
     for numbering in &NUMBERINGS {
         let class = numbering.limit.class;
@@ -82,18 +89,51 @@ pub(super) fn run(
         if is_default {
             target.limits = std::slice::from_ref(&numbering.limit);
         }
-        let spread = spread_sets(module, &members, numbering, &options);
-        resources.extend(match bindings::run(module, &spread, &target, classify) {
+        let declared = chosen.declared.iter().filter(|it| it.class == class);
+        options.declared = declared.cloned().collect();
+        let mut spread = spread_sets(module, &members, numbering, &options);
+        let is_added = |&var: &ValueId| module.attributes(var).binding.is_none();
+        if is_default && members.iter().any(is_added) {
+            hold_last_blocks(&mut spread.declared, numbering);
+        }
+        let mut place = |options: &Options, target: &Target| {
+            bindings::run_paired(module, options, target, classify, pairing_of)
+        };
+        resources.extend(match place(&spread, &target) {
             Err(Error::Binding(_)) if chosen.scheme.is_none() => {
                 warnings.push(Warning::PackedSlots(class));
                 (target.scheme, target.limits) = (Scheme::Pack, &[]);
-                bindings::run(module, &options, &target, classify)?
+                place(&options, &target)?
             }
             placed => placed?,
         });
     }
     resources.sort_by_key(|resource| (resource.origin, resource.class));
     Ok(resources)
+}
+
+fn pairing(module: &Module, var: ValueId, pair: Option<&SamplerPair>) -> Option<Pairing> {
+    let types = &module.types;
+    let image = types.as_image(types.innermost(module.content_ty(var)))?;
+    let mut pairing = Pairing::default();
+    pairing.sampler = pair.map(|pair| pair.sampler);
+    pairing.element = pair.and_then(|pair| pair.sampler_element);
+    pairing.compares = image.depth;
+    (image.usage == ImageUsage::Sampled).then_some(pairing)
+}
+
+/// An added buffer must not land on a declared block, even an unused one.
+fn hold_last_blocks(declared: &mut [Declaration], numbering: &Numbering) {
+    for one in declared {
+        let Origin::Bound(Binding { set, binding }) = one.origin else {
+            continue;
+        };
+        let first = u64::from(set) * u64::from(numbering.set_stride) + u64::from(binding);
+        let end = first + u64::from(one.count.unwrap_or(1));
+        if first <= PUSH_CONSTANTS.into() && end > DRAW_PARAMETERS.into() {
+            one.reservation = Reservation::Held;
+        }
+    }
 }
 
 fn target() -> Target {
@@ -128,7 +168,11 @@ fn spread_sets(
     let sets = members
         .iter()
         .filter_map(|&var| module.attributes(var).binding);
-    let mut sets: SmallVec<[u32; 8]> = sets.map(|binding| binding.set).collect();
+    let declared = options.declared.iter().filter_map(|one| match one.origin {
+        Origin::Bound(binding) => Some(binding),
+        _ => None,
+    });
+    let mut sets: SmallVec<[u32; 8]> = sets.chain(declared).map(|it| it.set).collect();
     sets.sort_unstable();
     sets.dedup();
     let mut spread = options.clone();

@@ -20,7 +20,12 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     let users = inputs
         .flat_map(|var| module.uses(var))
         .map(|user| user.inst);
-    let mut loads: Vec<InstId> = users.filter(|&inst| module.op(inst) == Op::Load).collect();
+    let loads = users.filter(|&inst| module.op(inst) == Op::Load).collect();
+    move_to_uses(module, loads)
+}
+
+/// Has each user of these loads make its own. Nothing may change their memory in between.
+pub(super) fn move_to_uses(module: &mut Module, mut loads: Vec<InstId>) -> Result<(), Error> {
     loads.sort_unstable();
     while let Some(load) = loads.pop() {
         load_at_uses(module, load, &mut loads);
@@ -58,7 +63,7 @@ fn drop_parameters(module: &mut Module, function: FunctionId) {
     }
 }
 
-/// An input never changes, so each user can load it anew, and only the part that it needs.
+/// Each user loads only the part that it needs.
 fn load_at_uses(module: &mut Module, load: InstId, loads: &mut Vec<InstId>) {
     let (pointer, Some(value)) = (module.operand(load, 0), module.result(load)) else {
         return;

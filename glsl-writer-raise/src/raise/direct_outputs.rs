@@ -13,6 +13,7 @@ use orchil_core_ir::{
 use orchil_core_transform::{Derived, Error, returns_only_at_end};
 use smallvec::SmallVec;
 
+use super::direct_inputs::move_to_uses;
 use super::only_entry_point;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
@@ -49,7 +50,22 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         module.replace_all_uses(copy.private, output);
         module.destroy(copy.declaration);
     }
-    Ok(())
+    // The copies that stay need no second copy while the outputs are written.
+    let ending = std::iter::successors(module.last_inst(body), |&it| module.previous_inst(it));
+    let ending = ending.take_while(|&inst| writes_only_outputs(module, inst));
+    let reads_copy = |&inst: &InstId| {
+        module.op(inst) == Op::Load
+            && module.space(module.operand(inst, 0)) == Some(AddressSpace::Private)
+    };
+    let loads = ending.filter(reads_copy).collect();
+    move_to_uses(module, loads)
+}
+
+fn writes_only_outputs(module: &Module, inst: InstId) -> bool {
+    match module.op(inst) {
+        Op::Store => module.space(module.operand(inst, 0)) == Some(AddressSpace::Output),
+        op => !op.is_construct() && !matches!(op, Op::Call(_)),
+    }
 }
 
 /// The one store to an output, at the end of `main`, of all that a private variable holds.
@@ -70,10 +86,6 @@ impl FinalCopy {
         let load = module.single_use(value).and(module.def(value))?;
         let private = *module.operands(load).first()?;
         let declaration = module.def(private)?;
-        let writes_only_outputs = |inst| match module.op(inst) {
-            Op::Store => module.space(module.operand(inst, 0)) == Some(AddressSpace::Output),
-            op => !op.is_construct() && !matches!(op, Op::Call(_)),
-        };
         // OpenGL ES allows no computed index into an array of colours.
         let is_copy = module.op(load) == Op::Load
             && module.op(declaration) == Op::Var
@@ -81,7 +93,7 @@ impl FinalCopy {
             && module.types.as_array(module.ty(value)).is_none()
             && module.parent(load) == Some(body)
             && std::iter::successors(Some(load), |&it| module.next_inst(it))
-                .all(writes_only_outputs);
+                .all(|inst| writes_only_outputs(module, inst));
         is_copy.then_some(Self {
             private,
             declaration,

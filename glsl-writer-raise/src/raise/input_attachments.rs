@@ -9,7 +9,8 @@
 //! ```
 
 use orchil_core_ir::{
-    AddressSpace, Attributes, Builder, Builtin, FunctionId, Module, Position, SmallMap, ValueId,
+    AddressSpace, Attributes, Builder, Builtin, FunctionId, Module, Position, SmallMap, TypeId,
+    ValueId,
 };
 use orchil_core_transform::{Error, FetchedAttachment, fetch_input_attachments, input_attachments};
 
@@ -40,7 +41,11 @@ pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
             .builtin
             .unwrap_or(Builtin::Position);
         let b = &mut Builder::new(module, Position::Start(body));
-        let input = builtin_input(b, builtin, b.ty(param));
+        let declared = match builtin {
+            Builtin::Layer => TypeId::I32,
+            _ => b.ty(param),
+        };
+        let input = builtin_input(b, builtin, declared);
         let input = b.bitcast(b.ty(param), input);
         module.replace_all_uses(param, input);
     }

@@ -18,6 +18,7 @@ mod operations;
 mod precision;
 mod requirements;
 mod resource_indices;
+mod sample_rate;
 mod shader_io;
 mod subgroups;
 
@@ -36,7 +37,6 @@ const MISSING: Polyfills = Polyfills::INTEGER_MOD
     .union(Polyfills::MUL_HIGH)
     .union(Polyfills::BIT_SCANS_IN_32_BITS)
     .union(Polyfills::INTEGER_DOT)
-    .union(Polyfills::ORDERED_NE)
     .union(Polyfills::NAN_MIN_MAX)
     .union(Polyfills::EXPONENTS)
     .union(Polyfills::MODF)
@@ -74,10 +74,11 @@ pub fn raise(
         "OpenGL has none; bind the buffer through a descriptor",
     )?;
     requirements::check_source(module)?;
+    atomics::check_widths(module)?;
     let mut report = Report::default();
     raise_interface(module, options, runner, &mut report)?;
     raise_resources(module, options, runner, &mut report)?;
-    raise_operations(module, &options.language, runner, &mut report)?;
+    raise_operations(module, options, runner, &mut report)?;
     raise_statements(module, options, runner)?;
     runner.run(module, "requirements", |m| {
         requirements::run(m, &options.language, &mut report)
@@ -129,25 +130,30 @@ fn raise_resources(
     })?;
     // What nothing uses makes no pair, and needs no length.
     runner.run(m, "dead_code", shared::dead_code)?;
+    runner.run(m, "sample_rate", sample_rate::run)?;
     runner.run(m, "unbounded_arrays", |m| {
         shared::bound_resource_arrays(m, language.unbounded_array_length, "OpenGL")
     })?;
     report.pairs = runner.run(m, "pair_samplers", shared::pair_samplers)?;
     // Reflection describes buffers as they are declared now, before their layouts change.
     report.resources = runner.run(m, "bindings", |m| {
-        bindings::run(m, &options.bindings, &mut report.warnings)
+        bindings::run(m, &options.bindings, &report.pairs, &mut report.warnings)
     })?;
     report.states_bindings = language.version.has(&has::BINDINGS);
-    runner.run(m, "names", |m| names::run(m, &report.pairs))
+    runner.run(m, "names", |m| {
+        names::run(m, report, &options.bindings.declared)
+    })
 }
 
 fn raise_operations(
     m: &mut Module,
-    options: &LanguageOptions,
+    options: &Options,
     runner: &mut Runner<'_>,
     report: &mut Report,
 ) -> Result<(), Error> {
-    let version = options.version;
+    let version = options.language.version;
+    runner.run(m, "fold_transposes", shared::fold_transposes)?;
+    runner.run(m, "expose_nan_tests", shared::expose_nan_tests)?;
     runner.run(m, "subgroups", subgroups::run)?;
     runner.run(m, "polyfill", |m| {
         shared::polyfill(m, polyfills(m, version))
@@ -156,7 +162,9 @@ fn raise_operations(
     // on a write that is skipped.
     runner.run(m, "demote", demote::run)?;
     runner.run(m, "resource_indices", |m| resource_indices::run(m, version))?;
-    runner.run(m, "buffers", |m| buffers::run(m, options))?;
+    runner.run(m, "buffers", |m| {
+        buffers::run(m, options, &report.resources)
+    })?;
     // Buffers hold no narrow numbers any more, so changing their width moves no bytes.
     runner.run(m, "widen_integers", shared::widen_integers)?;
     runner.run(m, "widen_halves", shared::widen_halves)?;
@@ -176,7 +184,10 @@ fn raise_statements(
 ) -> Result<(), Error> {
     runner.run(m, "narrow_switches", shared::narrow_switches)?;
     runner.run(m, "legalize_exits", |m| {
-        shared::legalize_exits(m, ExitRules::default())
+        // Mesa 22 takes a `continue` in a nested `switch` for a `break`.
+        let mut rules = ExitRules::default();
+        rules.no_continue_in_switch = true;
+        shared::legalize_exits(m, rules)
     })?;
     runner.run(m, "unreachable_returns", shared::unreachable_returns)?;
     runner.run(m, "values_to_vars", shared::values_to_vars)?;

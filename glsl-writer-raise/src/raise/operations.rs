@@ -8,7 +8,7 @@
 use orchil_core_ir::{
     Builder, InstFlags, InstId, Module, Op, Opcode, Precision, Scalar, TypeId, ValueId,
 };
-use orchil_core_transform::Error;
+use orchil_core_transform::{Error, clamp_indices, has_excess_index};
 use smallvec::SmallVec;
 
 use super::LONG_INTEGERS;
@@ -20,6 +20,9 @@ pub(super) fn run(
     version: Version,
     warnings: &mut Vec<Warning>,
 ) -> Result<(), Error> {
+    for inst in module.find_codes(&[Opcode::OrderedNe]) {
+        ordered_ne(module, inst);
+    }
     let is_for_scalars = |inst| {
         let chooses = module.op(inst) == Op::Select;
         module.ty(module.operand(inst, 0)).width() > 1
@@ -40,6 +43,10 @@ pub(super) fn run(
     if module.may_compute_with(LONG_INTEGERS) {
         narrow_indices(module);
     }
+    let indexers = [Opcode::Access, Opcode::Insert];
+    for inst in module.find_where(&indexers, |inst| has_excess_index(module, inst)) {
+        clamp_indices(module, inst);
+    }
     if !version.has(&PRECISE) {
         let precise = module.find_flagged(InstFlags::PRECISE);
         warnings.extend(precise.first().map(|_| Warning::NoPrecise));
@@ -48,6 +55,22 @@ pub(super) fn run(
         }
     }
     Ok(())
+}
+
+/// Mesa folds the shared polyfill, `a < b || a > b`, to `a != b`, which holds for a NaN.
+fn ordered_ne(module: &mut Module, inst: InstId) {
+    let operands = module.operands_vec(inst);
+    let b = &mut Builder::replacing(module, inst);
+    let mut differ = b.op(Op::Ne, &operands);
+    for &operand in &operands {
+        let known = b.module.constant_value(operand).and_then(|it| it.lanes());
+        if known.is_none_or(|it| it.indices().any(|lane| it.float(lane).is_nan())) {
+            let is_nan = b.is_nan(operand);
+            let is_number = b.not(is_nan);
+            differ = b.op(Op::And, &[differ, is_number]);
+        }
+    }
+    module.replace_inst(inst, differ);
 }
 
 fn per_component(module: &mut Module, inst: InstId) {

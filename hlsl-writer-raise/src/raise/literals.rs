@@ -11,7 +11,7 @@
 //! ```
 
 use orchil_core_ir::{Builder, Class, InstId, Module, Op, Position, Scalar, TypeId, Use, ValueId};
-use orchil_core_transform::Error;
+use orchil_core_transform::{Error, clamp_indices, has_excess_index};
 
 use crate::dialect::{BUFFER_MAX, BUFFER_MIN, core_function};
 
@@ -29,7 +29,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         }
         for Use { inst, .. } in module.uses(constant) {
             match module.op(inst) {
-                Op::Access | Op::Insert if may_exceed && next_excess(module, inst).is_some() => {
+                Op::Access | Op::Insert if may_exceed && has_excess_index(module, inst) => {
                     excessive.push(inst)
                 }
                 Op::Access | Op::Insert => {}
@@ -78,36 +78,6 @@ fn declare(module: &mut Module, constant: ValueId) {
     b.named(if is_array { "table" } else { "constant" }, declared);
     for used in users {
         module.set_operand(used.inst, used.index, declared);
-    }
-}
-
-/// A constant index that is out of range.
-struct Excess {
-    position: usize,
-    count: u32,
-}
-
-#[inline]
-fn next_excess(module: &Module, inst: InstId) -> Option<Excess> {
-    let first = if module.op(inst) == Op::Insert { 2 } else { 1 };
-    let operands = module.operands(inst);
-    let mut ty = module.content_ty(*operands.first()?);
-    for (position, &operand) in (first..).zip(operands.get(first..)?) {
-        let index = module.constant_bits(operand).unwrap_or(0);
-        match module.types.element_count(ty) {
-            Some(count @ 1..) if index >= count.into() => return Some(Excess { position, count }),
-            _ if position + 1 == operands.len() => break,
-            _ => ty = module.types.element(ty, index as u32)?,
-        }
-    }
-    None
-}
-
-#[cold]
-fn clamp_indices(module: &mut Module, inst: InstId) {
-    while let Some(Excess { position, count }) = next_excess(module, inst) {
-        let last = module.splat_bits(TypeId::U32, (count - 1).into());
-        module.set_operand(inst, position, last);
     }
 }
 

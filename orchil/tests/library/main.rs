@@ -3,6 +3,7 @@
 mod argument_buffers;
 mod bindings;
 mod fxc;
+mod glsl;
 mod inspection;
 mod layouts;
 mod locations;

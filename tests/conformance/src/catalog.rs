@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::binary::Binary;
 use crate::lavapipe::job::Topology;
+use crate::opengl::Expectation;
 use crate::runner::Bench;
 use crate::stage::Stage;
 
@@ -49,6 +50,10 @@ pub(crate) struct Settings {
     pub(crate) layers: u32,
     pub(crate) multiview: bool,
     pub(crate) dual_source: bool,
+    pub(crate) opengl: Expectation,
+    pub(crate) opengl_es: Expectation,
+    pub(crate) webgl_lacks: Option<String>,
+    pub(crate) for_window: bool,
 }
 
 fn shader_model<'de, D: Deserializer<'de>>(from: D) -> Result<ShaderModel, D::Error> {
@@ -82,6 +87,10 @@ impl Default for Settings {
             layers: 1,
             multiview: false,
             dual_source: false,
+            opengl: Expectation::default(),
+            opengl_es: Expectation::default(),
+            webgl_lacks: None,
+            for_window: false,
         }
     }
 }

@@ -11,6 +11,7 @@ mod hlsl;
 mod interpreted;
 mod lavapipe;
 mod metal;
+mod opengl;
 mod pipeline;
 mod runner;
 mod scene;

@@ -29,6 +29,7 @@ impl<T> Once<T> {
 pub(crate) struct Pipeline {
     pub(crate) sources: Sources,
     inputs: Once<Vec<Binary>>,
+    stock: Once<Vec<Binary>>,
     reference: Once<Reference>,
 }
 
@@ -63,6 +64,12 @@ pub(crate) fn webgpu() -> Result<&'static [Pipeline]> {
     Ok(GAPS.get(|| load("webgpu"))?)
 }
 
+/// The pipelines for what only GLSL has to do.
+pub(crate) fn opengl() -> Result<&'static [Pipeline]> {
+    static OPENGL: Once<Vec<Pipeline>> = Once::new();
+    Ok(OPENGL.get(|| load("opengl"))?)
+}
+
 /// Every pipeline that HLSL can express.
 pub(crate) fn translatable() -> Result<impl Iterator<Item = &'static Pipeline>> {
     let all = features()?.iter().chain(stages()?);
@@ -73,6 +80,7 @@ fn load(folder: &str) -> Result<Vec<Pipeline>> {
     let pipeline = |sources| Pipeline {
         sources,
         inputs: Once::new(),
+        stock: Once::new(),
         reference: Once::new(),
     };
     Ok(catalog::load(folder)?.into_iter().map(pipeline).collect())
@@ -82,6 +90,11 @@ impl Pipeline {
     /// The stages that Orchil translates.
     pub(crate) fn inputs(&self, bench: &Bench) -> Result<&[Binary]> {
         Ok(self.inputs.get(|| self.sources.compile(bench))?)
+    }
+
+    /// The stock shaders that complete it.
+    pub(crate) fn stock(&self, bench: &Bench) -> Result<&[Binary]> {
+        Ok(self.stock.get(|| self.sources.compile_stock(bench))?)
     }
 
     pub(crate) fn reference(&self, bench: &Bench) -> Result<&Reference> {
@@ -97,7 +110,7 @@ impl Pipeline {
         let mut reference = Reference {
             scene: Scene::new(&stages, &self.sources.settings)?,
             outcome: Outcome::default(),
-            stock: self.sources.compile_stock(bench)?,
+            stock: self.stock(bench)?.to_vec(),
         };
         reference.outcome = reference.run(bench, &stages, Api::Vulkan)?;
         reference.scene.ensure_effect(&reference.outcome)?;

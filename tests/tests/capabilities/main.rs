@@ -17,7 +17,34 @@ const SHADER_MODELS: &[&str] = &[
     "5.0", "5.1", "6.0", "6.1", "6.2", "6.3", "6.4", "6.5", "6.6", "6.7", "6.8",
 ];
 const MSL_VERSIONS: &[&str] = &["2.1", "2.2", "2.3", "2.4", "3.0", "3.1"];
+const GLSL_VERSIONS: &[&str] = &["330", "400", "410", "420", "430", "440", "450", "460"];
+const ES_VERSIONS: &[&str] = &["300es", "310es", "320es"];
 const SPIRV_VERSIONS: &[&str] = &["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"];
+
+/// A column of the tables.
+struct Target {
+    format: Format,
+    /// The option that chooses among its versions.
+    key: &'static str,
+    versions: &'static [&'static str],
+}
+
+const fn target(format: Format, key: &'static str, versions: &'static [&str]) -> Target {
+    Target {
+        format,
+        key,
+        versions,
+    }
+}
+
+/// In the order of the columns.
+const TARGETS: &[Target] = &[
+    target(Format::Hlsl, "shader-model", SHADER_MODELS),
+    target(Format::Msl, "msl-version", MSL_VERSIONS),
+    target(Format::Spirv, "spirv-version", SPIRV_VERSIONS),
+    target(Format::Glsl, "glsl-version", GLSL_VERSIONS),
+    target(Format::Glsl, "glsl-version", ES_VERSIONS),
+];
 
 /// The output for the lowest version of a target that takes the shader.
 struct Translation {
@@ -43,16 +70,13 @@ fn check_refusal(shader: &Shader, refusal: &Diagnostic) {
     assert!(has_line || shader.describes_entry_point, "{refusal}");
 }
 
-fn translate(shader: &Shader, format: Format) -> Option<Translation> {
-    let (key, versions) = match format {
-        Format::Hlsl => ("shader-model", SHADER_MODELS),
-        Format::Msl => ("msl-version", MSL_VERSIONS),
-        _ => ("spirv-version", SPIRV_VERSIONS),
-    };
+fn translate(shader: &Shader, target: &Target) -> Option<Translation> {
     let mut options = Options::default();
-    options.format = format;
-    versions.iter().find_map(|&version| {
-        options.set(key, version).expect("the version exists");
+    options.format = target.format;
+    target.versions.iter().find_map(|&version| {
+        options
+            .set(target.key, version)
+            .expect("the version exists");
         match Workspace::new().compile(&shader.bytes, &options) {
             Ok(output) => Some(Translation {
                 version,
@@ -83,8 +107,8 @@ fn cell(translation: Option<&Translation>, is_emulated: bool) -> String {
 /// The row as it should be.
 fn true_row(row: &str, probes: &mut Probes) -> String {
     let cells: Vec<&str> = row.trim_matches('|').split('|').map(str::trim).collect();
-    let &[name, extension, hlsl, msl, spirv, notes] = &cells[..] else {
-        panic!("this row needs six cells: {row}");
+    let &[name, extension, ref old_cells @ .., notes] = &cells[..] else {
+        panic!("this row needs a name, an extension and notes: {row}");
     };
     let declared = name.trim_matches('`');
     // A failing test shows what it has printed, and so the row.
@@ -93,22 +117,18 @@ fn true_row(row: &str, probes: &mut Probes) -> String {
         describes_entry_point: probes.describes_entry_point(declared),
         bytes: probes.take(declared, extension.trim_matches('`')),
     };
-    let text = |format, old: &str| {
-        cell(
-            translate(&shader, format).as_ref(),
-            old.contains("emulated"),
-        )
+    let true_cell = |(column, target): (usize, &Target)| {
+        let translation = translate(&shader, target);
+        let is_emulated = match (declared.parse::<Capability>(), &translation) {
+            (Ok(capability), Some(binary)) if target.format == Format::Spirv => {
+                !declares(&binary.code, capability)
+            }
+            _ => (old_cells.get(column)).is_some_and(|old| old.contains("emulated")),
+        };
+        cell(translation.as_ref(), is_emulated)
     };
-    let (hlsl, msl) = (text(Format::Hlsl, hlsl), text(Format::Msl, msl));
-    let binary = translate(&shader, Format::Spirv);
-    let is_emulated = match declared.parse::<Capability>() {
-        Ok(capability) => binary
-            .as_ref()
-            .is_some_and(|it| !declares(&it.code, capability)),
-        Err(()) => spirv.contains("emulated"),
-    };
-    let spirv = cell(binary.as_ref(), is_emulated);
-    format!("| {name} | {extension} | {hlsl} | {msl} | {spirv} | {notes} |").replace("  ", " ")
+    let cells: Vec<_> = TARGETS.iter().enumerate().map(true_cell).collect();
+    format!("| {name} | {extension} | {} | {notes} |", cells.join(" | ")).replace("  ", " ")
 }
 
 #[test]

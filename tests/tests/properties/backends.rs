@@ -12,6 +12,7 @@ use orchil_core_ir::{
 use orchil_core_transform::bindings::{Origin, Placement, Scheme, SlotClass};
 use orchil_core_transform::specialize::{self, Scope};
 use orchil_core_transform::{Runner, single_entry_point};
+use orchil_glsl_writer_raise as glsl;
 use orchil_hlsl_writer_raise::{self as hlsl, ShaderModel};
 use orchil_interpreter::generate::{Config, Program, Run, programs};
 use orchil_interpreter::{Inputs, Interface, Port, Resource, Terminal, run};
@@ -42,6 +43,7 @@ const WGSL: Target = Target {
     has_point_size: false,
     has_signatures: false,
 };
+const GLSL: Target = MSL;
 const SPIRV: Target = Target {
     schemes: &[Scheme::Keep],
     ..MSL
@@ -378,6 +380,63 @@ fn raised_wgsl_keeps_the_results() {
         Ok(())
     });
     assert_eq!(translated.borrow().len(), stages);
+}
+
+/// The same inputs as OpenGL gives them: the instance index lacks its base, which is in a buffer.
+fn opengl_inputs(case: &Run) -> Inputs {
+    const BASE_INSTANCE: u32 = 3;
+    let mut inputs = case.inputs.clone();
+    let instance = Port::Builtin {
+        builtin: Builtin::InstanceIndex,
+        index: 0,
+    };
+    let index = inputs.ports.entry(instance).or_default();
+    *index = (*index as u32).wrapping_sub(BASE_INSTANCE).into();
+    let parameters = words([0, BASE_INSTANCE, 0, 0]);
+    (inputs.buffers).insert(Resource::Supplied(Supplied::DrawParameters), parameters);
+    inputs
+}
+
+fn glsl_behaves_alike(program: &Program, drawn: &Drawn, version: glsl::Version) -> Verdict {
+    for case in &program.runs {
+        let mut runner = strict_runner();
+        let mut module = lowered(program, case, Scope::All, &mut runner)?;
+        let mut options = glsl::Options::default();
+        options.language.version = version;
+        (options.io, options.bindings) = (drawn.io.clone(), drawn.bindings.clone());
+        let output = glsl::write(&mut module, &options, &mut runner).map_err(fail)?;
+        drawn.check_places(&output.report.resources)?;
+        rebind(&mut module, &output.report.resources);
+        let main = module.entry_points().next().expect("there is one");
+        module[main].name = program.module[case.entry].name.clone();
+        behaves_alike(program, case, drawn, &module, &opengl_inputs(case))?;
+        sometimes_reparsed(&module, &glsl::DIALECT)?;
+    }
+    Ok(())
+}
+
+fn glsl_keeps_the_results(config: Config, version: glsl::Version) {
+    with_options(config, GLSL, |program, drawn| {
+        glsl_behaves_alike(program, drawn, version)
+    });
+}
+
+#[test]
+fn raised_glsl_keeps_the_results() {
+    let mut config = Config::default();
+    // OpenGL has no subgroup ops on 64-bit integers.
+    config.scalars = vec![Scalar::F64];
+    glsl_keeps_the_results(config, glsl::Version::V450);
+}
+
+/// Narrow varyings become wide ones, so only buffers hold narrow numbers here.
+#[test]
+fn raised_glsl_for_opengl_es_keeps_the_results_of_narrow_numbers() {
+    let mut config = Config::default();
+    config.stages = vec![Stage::Compute];
+    config.images = false;
+    config.scalars.retain(|scalar| scalar.bits() < 64);
+    glsl_keeps_the_results(config, glsl::Version::ES_310);
 }
 
 #[test]

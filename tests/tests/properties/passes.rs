@@ -44,6 +44,9 @@ const PASSES: &[Pass] = passes! {
     split_samplers: |m, _| {
         shared::specialize_pointers(m).and_then(|()| shared::split_samplers(m, ComparisonType::Image))
     },
+    pair_samplers: |m, _| shared::specialize_pointers(m).and_then(|()| shared::pair_samplers(m).map(drop)),
+    narrow_switches: |m, _| shared::narrow_switches(m),
+    unreachable_returns: |m, _| shared::unreachable_returns(m),
     split_buffer_accesses: |m, _| shared::split_buffer_accesses(m, |types, pointer| {
         pointer.space.is_buffer() && !matches!(types[pointer.pointee], Type::Scalar(_) | Type::Vector(_))
     }),

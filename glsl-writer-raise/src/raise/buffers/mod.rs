@@ -13,27 +13,28 @@
 mod layout;
 
 use orchil_core_ir::{
-    AddressSpace, AttributeFlags, Attributes, Builder, InstFlags, LayoutRules, Module, Op, Opcode,
-    Scalar, Stage, TypeId, ValueId,
+    AddressSpace, AttributeFlags, Attributes, Builder, InstFlags, LayoutRules, Module, Name, Op,
+    Opcode, Scalar, TypeId, ValueId,
 };
-use orchil_core_transform::text::identifier;
+use orchil_core_transform::bindings::Placement;
 use orchil_core_transform::{Derived, Error, WordArray, buffer_as_words};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::names::with_stage;
 use super::stage_of;
-use crate::LanguageOptions;
 use crate::dialect::features::ARRAYS_OF_ARRAYS;
 use crate::dialect::{PLAIN_UNIFORM, ROW_MAJOR, STD430, mark};
+use crate::{LanguageOptions, Options};
 use layout::Fitter;
 
-/// What is kept of a block's name, so that the printer does not cut off what follows it.
-const LONGEST_STEM: usize = 150;
-
-pub(super) fn run(module: &mut Module, options: &LanguageOptions) -> Result<(), Error> {
+pub(super) fn run(module: &mut Module, all: &Options, placed: &[Placement]) -> Result<(), Error> {
+    let options = &all.language;
+    let chosen_name = |it: &Placement| Some((it.variable, all.block_names.get(&it.origin)?));
+    let chosen_names: FxHashMap<_, _> = placed.iter().filter_map(chosen_name).collect();
     let is_buffer = |&var: &ValueId| module.space(var).is_some_and(AddressSpace::is_buffer);
     let buffers: SmallVec<[ValueId; 8]> = module.module_vars().filter(is_buffer).collect();
-    let suffix = suffix(stage_of(module)?);
+    let stage = stage_of(module)?;
     let nests_arrays = options.version.has(&ARRAYS_OF_ARRAYS);
     let mut fitters =
         [LayoutRules::Std430, LayoutRules::Std140].map(|it| Fitter::new(it, nests_arrays));
@@ -57,33 +58,23 @@ pub(super) fn run(module: &mut Module, options: &LanguageOptions) -> Result<(), 
                 mark(module.attributes_mut(var), &STD430);
             }
         }
+        let chosen = chosen_names.get(&var).map(|&name| name.clone());
+        let name_for = |own: Option<&Name>| {
+            let own = own.map_or("Block", |it| it.as_str());
+            chosen.clone().unwrap_or_else(|| with_stage(own, stage))
+        };
         if is_plain {
             mark(module.attributes_mut(var), &PLAIN_UNIFORM);
-            module.set_name(
-                var,
-                with_suffix(module.name(var).map(|it| it.as_str()), suffix),
-            );
+            module.set_name(var, name_for(module.name(var)));
         }
-        rename_block(module, var, suffix, &mut blocks);
+        // A plain uniform's struct is never printed, so it must not take the chosen name.
+        let name_for = |own: Option<&Name>| match is_plain {
+            true => with_stage("Rows", stage),
+            false => name_for(own),
+        };
+        rename_block(module, var, name_for, &mut blocks);
     }
     Ok(())
-}
-
-fn suffix(stage: Stage) -> &'static str {
-    match stage {
-        Stage::Vertex => "vert",
-        Stage::TessControl => "tesc",
-        Stage::TessEvaluation => "tese",
-        Stage::Geometry => "geom",
-        Stage::Fragment => "frag",
-        _ => "comp",
-    }
-}
-
-fn with_suffix(name: Option<&str>, suffix: &str) -> String {
-    let stem = identifier(name.unwrap_or("Block"));
-    let stem = &stem[..stem.len().min(LONGEST_STEM)];
-    format!("{}_{suffix}", stem.trim_end_matches('_'))
 }
 
 fn check_shape(module: &Module, var: ValueId, options: &LanguageOptions) -> Result<(), Error> {
@@ -195,14 +186,14 @@ fn retype(module: &mut Module, var: ValueId, block: TypeId, fitter: &Fitter) {
 fn rename_block(
     module: &mut Module,
     var: ValueId,
-    suffix: &str,
+    name_for: impl FnOnce(Option<&Name>) -> String,
     blocks: &mut FxHashMap<TypeId, u32>,
 ) {
     let old = module.types.innermost(module.content_ty(var));
     let Some(block) = module.types.as_struct(old).cloned() else {
         return;
     };
-    let stem = with_suffix(block.name.as_deref(), suffix);
+    let stem = name_for(block.name.as_ref());
     let mut new = module
         .types
         .structure(Some(stem.as_str().into()), block.members.clone());

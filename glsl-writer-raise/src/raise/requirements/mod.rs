@@ -6,7 +6,7 @@ mod operations;
 mod resources;
 
 use orchil_core_ir::{
-    AddressSpace, Culprit, Module, Opcode, Scalar, SideTable, Stage, Type, TypeId,
+    AddressSpace, Culprit, InstFlags, Module, Opcode, Scalar, SideTable, Stage, Type, TypeId,
 };
 use orchil_core_transform::Error;
 
@@ -52,6 +52,13 @@ pub(super) fn run(
         }
     }
     check_types(&mut needs)?;
+    // In the versions that lack these two, the flags have gone by now, with a warning.
+    if let Some(var) = super::shader_io::invariant_varyings(module, entry.stage).next() {
+        needs.require(&has::UNMATCHED_INVARIANCE, var)?;
+    }
+    if let Some(&exact) = module.find_flagged(InstFlags::PRECISE).first() {
+        needs.require(&has::PRECISE, exact)?;
+    }
     operations::check(&mut needs, function, entry.stage)?;
     needs.finish(report)
 }

@@ -11,12 +11,13 @@ use orchil_core_ir::{
     ValueId,
 };
 use orchil_core_transform::shader_io::{Direction, Flattened, Io, LocationLayout};
-use orchil_core_transform::{Derived, Error, split_buffer_accesses};
+use orchil_core_transform::{Derived, Error, constant_resource_indices, split_buffer_accesses};
 use smallvec::SmallVec;
 
 use super::builtins;
 use super::located::Side;
 use crate::Options;
+use crate::dialect::builtins::is_per_vertex;
 use crate::raise::only_entry_point;
 
 const STAGE: Stage = Stage::TessControl;
@@ -51,6 +52,11 @@ pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
     split_buffer_accesses(module, |_, pointer| {
         pointer.space == AddressSpace::Output && pointer.pointee.lanes().is_none()
     })?;
+
+    // An element may get a variable of its own, and Mesa loses a store at a computed index.
+    let mut of_patch = old.clone();
+    of_patch.retain(|&var| !is_per_vertex(module, STAGE, var));
+    constant_resource_indices(module, &of_patch)?;
 
     let side = Side {
         stage: STAGE,

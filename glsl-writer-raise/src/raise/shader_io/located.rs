@@ -31,14 +31,20 @@ impl<'o> Side<'o> {
     pub(super) fn layout(self, types: &Types, ios: &[Io]) -> Option<LocationLayout> {
         let version = self.options.language.version;
         let is_attribute = self.stage == Stage::Vertex && self.space == AddressSpace::Input;
+        let is_control_point = matches!(
+            (self.stage, self.space),
+            (Stage::TessControl, AddressSpace::Output)
+                | (Stage::TessEvaluation, AddressSpace::Input)
+        );
         let needs_layout = |io: &Io| {
+            let takes_no_arrays =
+                version.is_es() && (is_attribute || (is_control_point && io.vertices.is_some()));
             let array = types
                 .as_array(io.ty)
                 .filter(|_| io.attributes.location.is_some());
             (io.attributes.component > Some(0) && !version.has(&COMPONENTS))
-                || array.is_some_and(|array| {
-                    types.as_array(array.element).is_some() || (is_attribute && version.is_es())
-                })
+                || array
+                    .is_some_and(|array| types.as_array(array.element).is_some() || takes_no_arrays)
         };
         let location_type = match self.is_by_name() {
             true => LocationType::Full,

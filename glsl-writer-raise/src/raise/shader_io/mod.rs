@@ -23,10 +23,11 @@ pub(super) mod own_vertex;
 mod state;
 mod tessellation;
 
-use orchil_core_ir::{AddressSpace, Module, Stage};
+use orchil_core_ir::{AddressSpace, AttributeFlags, Module, Stage, ValueId};
 use orchil_core_transform::{Error, shader_io};
 
 use super::stage_of;
+use crate::dialect::features::UNMATCHED_INVARIANCE;
 use crate::{Options, Warning};
 pub(super) use builtins::{builtin_input, find_builtin, written_clip_distances};
 
@@ -43,7 +44,25 @@ pub(super) fn run(module: &mut Module, options: &Options) -> Result<Vec<Warning>
     {
         warnings.push(Warning::GeometryNames);
     }
+    // An invariant output would link only with an input that says so too, and few do.
+    if !options.language.version.has(&UNMATCHED_INVARIANCE) {
+        let invariant: Vec<_> = invariant_varyings(module, stage).collect();
+        warnings.extend(invariant.first().map(|_| Warning::NoInvariant));
+        for var in invariant {
+            module.attributes_mut(var).flags -= AttributeFlags::INVARIANT;
+        }
+    }
     Ok(warnings)
+}
+
+/// The outputs at a location that are invariant, and go to another shader.
+pub(super) fn invariant_varyings(module: &Module, stage: Stage) -> impl Iterator<Item = ValueId> {
+    (module.module_vars_in(AddressSpace::Output)).filter(move |&var| {
+        let attributes = module.attributes(var);
+        stage != Stage::Fragment
+            && attributes.builtin.is_none()
+            && attributes.flags.contains(AttributeFlags::INVARIANT)
+    })
 }
 
 /// Whether the variables of a space pass between two shaders, and not to or from the host.

@@ -2,6 +2,8 @@
 //! model = "6.6"
 //! hlsl_not_run = "DXC's SPIR-V back end has no 64-bit atomics on byte-address buffers"
 //! dxil = ["dx.op.atomicBinOp.i64", "dx.op.atomicCompareExchange.i64"]
+//! opengl.refused = "atomic on u64"
+//! opengl_es.refused = "atomic on u64"
 #version 460
 #extension GL_EXT_shader_atomic_int64 : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require

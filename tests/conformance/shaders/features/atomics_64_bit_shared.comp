@@ -1,5 +1,7 @@
 // 64-bit atomics on shared memory.
 //! model = "6.6"
+//! opengl.refused = "atomic on u64"
+//! opengl_es.refused = "atomic on u64"
 #version 460
 #extension GL_EXT_shader_atomic_int64 : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require

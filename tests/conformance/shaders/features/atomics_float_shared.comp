@@ -2,6 +2,8 @@
 //! model = "6.6"
 //! hlsl_not_run = "DXC's SPIR-V back end lacks InterlockedCompareExchangeFloatBitwise"
 //! dxil = ["cmpxchg"]
+//! opengl.refused = "atomic on f32"
+//! opengl_es.refused = "atomic on f32"
 #version 460
 #extension GL_EXT_shader_atomic_float : require
 #extension GL_GOOGLE_include_directive : require

@@ -1,5 +1,7 @@
 // HLSL has no addresses. Unless their emulation is asked for, they are refused by name.
 //! refused = "--buffer-addresses table"
+//! opengl.refused = "buffer device address"
+//! opengl_es.refused = "buffer device address"
 #version 460
 #extension GL_EXT_buffer_reference : require
 

@@ -1,4 +1,5 @@
 // Six clip distances, over two registers, cut the triangle and reach the fragment shader.
+//! opengl_es.glslang_lacks = "GL_EXT_clip_cull_distance"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/corner.glsl"

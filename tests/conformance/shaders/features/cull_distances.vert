@@ -1,5 +1,7 @@
 // Clip and cull distances share registers. The last of three triangles is culled.
 //! vertices = 9
+//! opengl_es.glslang_lacks = "GL_EXT_clip_cull_distance"
+//! opengl.glslang_lacks = "GL_ARB_cull_distance"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/corner.glsl"

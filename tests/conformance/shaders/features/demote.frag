@@ -1,6 +1,7 @@
 // A demoted invocation goes on as a helper: it knows so, and its neighbours' derivatives hold.
 //! model = "6.0"
 //! target_env = "vulkan1.3"
+//! opengl_es.refused = "a fine derivative"
 #version 460
 #extension GL_EXT_demote_to_helper_invocation : require
 #extension GL_GOOGLE_include_directive : require

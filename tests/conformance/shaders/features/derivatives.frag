@@ -1,5 +1,6 @@
 // Derivatives of each precision stay outside the branch that uses them.
 //! targets = 2
+//! opengl_es.refused = "a fine derivative"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/fragment.glsl"

@@ -1,5 +1,6 @@
 // Functions that HLSL has only for floats keep the precision of doubles.
 //! glslang_lacks = "asuint of a double"
+//! opengl_es.refused = "64-bit"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/compute.glsl"

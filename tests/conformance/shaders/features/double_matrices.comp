@@ -1,5 +1,6 @@
 // Products of double matrices and vectors. The values are whole, so every order of sums is exact.
 //! glslang_lacks = "asuint of a double"
+//! opengl_es.refused = "64-bit"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/compute.glsl"

@@ -1,5 +1,6 @@
 // Helpers at the triangle's edge know what they are.
 //! samples = 4
+//! opengl_es.refused = "a fine derivative"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/fragment.glsl"

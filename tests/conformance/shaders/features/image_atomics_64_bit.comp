@@ -2,6 +2,8 @@
 //! model = "6.6"
 //! not_run = "the scene has only 32-bit formats"
 //! dxil = ["dx.op.atomicBinOp.i64"]
+//! opengl.refused = "atomic on u64"
+//! opengl_es.refused = "atomic on u64"
 #version 460
 #extension GL_EXT_shader_image_int64 : require
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require

@@ -1,4 +1,5 @@
 // Fetching texels and asking for sizes, levels and samples, of each kind of image.
+//! opengl_es.refused = "a 1D image"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/compute.glsl"

@@ -15,7 +15,8 @@ layout(location = 3) out vec4 compared;
 
 void main() {
     const ivec2 offsets[4] = ivec2[](ivec2(0, 1), ivec2(-2, 3), ivec2(3, -1), ivec2(2, 2));
-    color = textureGather(picture, ramp.xy, 1) + textureGather(cube, wave.xyz, 3) + vec4(textureGather(labels, ramp.xyz, 2) % 7u);
+    // Lavapipe gathers 1 from every image of integers.
+    color = textureGather(picture, ramp.xy, 1) + textureGather(cube, wave.xyz, 3) + vec4(min(textureGather(labels, ramp.xyz, 2), 1u));
     shifted = textureGatherOffset(picture, ramp.xy, ivec2(2, -1)) + 2.0 * textureGatherOffset(picture, ramp.xy, whole.yz, 2);
     scattered = textureGatherOffsets(picture, ramp.xy, offsets, 3);
     compared = textureGatherOffset(shadow, ramp.xy, ramp.z, ivec2(1, 2)) + 2.0 * textureGatherOffsets(shadow, ramp.xy, ramp.w, offsets);

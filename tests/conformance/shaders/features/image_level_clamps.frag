@@ -1,5 +1,7 @@
 // A lower bound on the level of detail.
 //! glslang_lacks = "the clamp argument of Sample"
+//! opengl_es.refused = "level of detail"
+//! opengl.not_run = "llvmpipe lacks the extension"
 #version 460
 #extension GL_ARB_sparse_texture_clamp : require
 #extension GL_GOOGLE_include_directive : require

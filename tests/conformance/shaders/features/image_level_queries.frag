@@ -1,4 +1,6 @@
 // The level of detail, clamped and not.
+//! opengl_es.refused = "level of detail"
+//! opengl.not_run = "llvmpipe and lavapipe estimate the level in a cube map differently"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/fragment.glsl"

@@ -1,5 +1,6 @@
 // Sampling each kind of image with a bias, a level, gradients and offsets.
 //! targets = 4
+//! opengl_es.refused = "a 1D image"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/fragment.glsl"

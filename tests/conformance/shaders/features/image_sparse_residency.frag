@@ -2,6 +2,7 @@
 //! not_run = "lavapipe needs an image with sparse memory"
 //! dxil = ["dx.op.checkAccessFullyMapped"]
 //! glslang_lacks = "the status argument of Sample"
+//! opengl_es.refused = "sparse residency"
 #version 460
 #extension GL_ARB_sparse_texture2 : require
 #extension GL_GOOGLE_include_directive : require

@@ -1,4 +1,5 @@
 // Loads, stores and sizes of each kind of storage image. A storage cube becomes an array.
+//! opengl_es.refused = "reading and writing one image"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/compute.glsl"

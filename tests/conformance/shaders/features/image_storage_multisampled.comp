@@ -2,6 +2,7 @@
 //! model = "6.7"
 //! hlsl_not_run = "DXC's SPIR-V back end lacks RWTexture2DMS"
 //! dxil = ["dx.op.textureStoreSample"]
+//! opengl_es.refused = "multisampled storage image"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/compute.glsl"

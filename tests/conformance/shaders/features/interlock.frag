@@ -3,6 +3,8 @@
 //! vertices = 9
 //! hlsl = ["RasterizerOrderedTexture2D", "RasterizerOrderedByteAddressBuffer"]
 //! glslang_lacks = "rasterizer-ordered views"
+//! opengl_es.refused = "interlock"
+//! opengl.not_run = "llvmpipe lacks the extension"
 #version 460
 #extension GL_ARB_fragment_shader_interlock : require
 #extension GL_GOOGLE_include_directive : require

@@ -1,6 +1,7 @@
 // The vertex shader picks a layer and a viewport, and the fragment shader reads both.
 //! layers = 2
 //! instances = 4
+//! opengl_es.refused = "layer or viewport index"
 #version 460
 #extension GL_ARB_shader_viewport_layer_array : require
 #extension GL_GOOGLE_include_directive : require

@@ -2,6 +2,7 @@
 //! model = "6.1"
 //! layers = 2
 //! multiview = true
+//! opengl_es.not_run = "Mesa 22 lacks the extension"
 #version 460
 #extension GL_EXT_multiview : require
 #extension GL_GOOGLE_include_directive : require

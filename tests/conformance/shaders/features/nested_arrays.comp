@@ -1,5 +1,6 @@
 // Arrays of arrays in tables, locals and buffers, written as Vulkan 1.0 has them.
 //! target_env = "vulkan1.0"
+//! opengl.glslang_lacks = "GL_ARB_arrays_of_arrays"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/compute.glsl"

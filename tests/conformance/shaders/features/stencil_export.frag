@@ -1,6 +1,7 @@
 // The stencil reference comes from the shader.
 //! model = "5.1"
 //! glslang_lacks = "SV_StencilRef"
+//! opengl_es.refused = "stencil reference"
 #version 460
 #extension GL_ARB_shader_stencil_export : require
 #extension GL_GOOGLE_include_directive : require

@@ -1,5 +1,7 @@
 // Reductions and scans, also where only some invocations are active.
 //! model = "6.0"
+//! opengl.not_run = "llvmpipe lacks the extension"
+//! opengl_es.not_run = "llvmpipe lacks the extension"
 #version 460
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_GOOGLE_include_directive : require

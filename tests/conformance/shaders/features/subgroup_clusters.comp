@@ -1,5 +1,7 @@
 // Reductions within clusters.
 //! model = "6.0"
+//! opengl.not_run = "llvmpipe lacks the extension"
+//! opengl_es.not_run = "llvmpipe lacks the extension"
 #version 460
 #extension GL_KHR_shader_subgroup_clustered : require
 #extension GL_GOOGLE_include_directive : require

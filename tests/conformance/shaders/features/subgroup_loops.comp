@@ -1,5 +1,7 @@
 // A subgroup operation stays in the iteration, and under the condition, where it was written.
 //! model = "6.0"
+//! opengl.not_run = "llvmpipe lacks the extension"
+//! opengl_es.not_run = "llvmpipe lacks the extension"
 #version 460
 #extension GL_KHR_shader_subgroup_ballot : require
 #extension GL_KHR_shader_subgroup_arithmetic : require

@@ -1,5 +1,7 @@
 // The scans that HLSL has no intrinsic for, with their identities.
 //! model = "6.0"
+//! opengl.not_run = "llvmpipe lacks the extension"
+//! opengl_es.not_run = "llvmpipe lacks the extension"
 #version 460
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_GOOGLE_include_directive : require

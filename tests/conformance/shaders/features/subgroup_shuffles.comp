@@ -1,5 +1,7 @@
 // Shuffles and rotations, whole and within clusters.
 //! model = "6.0"
+//! opengl.not_run = "llvmpipe lacks the extension"
+//! opengl_es.not_run = "llvmpipe lacks the extension"
 #version 460
 #extension GL_KHR_shader_subgroup_shuffle : require
 #extension GL_KHR_shader_subgroup_shuffle_relative : require

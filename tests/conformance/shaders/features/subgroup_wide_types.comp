@@ -1,5 +1,7 @@
 // Subgroup operations on booleans and on 8-, 16- and 64-bit types.
 //! model = "6.2"
+//! opengl.refused = "64-bit integer"
+//! opengl_es.refused = "64-bit integer"
 #version 460
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_shuffle : require

@@ -1,5 +1,7 @@
 // Transform feedback is refused by name.
 //! refused = "transform feedback"
+//! opengl.refused = "transform feedback"
+//! opengl_es.refused = "transform feedback"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/corner.glsl"

@@ -1,5 +1,6 @@
 // Doubles keep their precision through arithmetic and literals.
 //! glslang_lacks = "asuint of a double"
+//! opengl_es.refused = "64-bit"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/compute.glsl"

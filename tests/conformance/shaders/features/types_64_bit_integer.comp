@@ -1,5 +1,7 @@
 // 64-bit integer arithmetic, literals and conversions.
 //! model = "6.0"
+//! opengl_es.refused = "64-bit"
+//! opengl.glslang_lacks = "unpackUint2x32 before 450"
 #version 460
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #extension GL_GOOGLE_include_directive : require

@@ -1,6 +1,8 @@
 // Halves and shorts between two stages.
 //! model = "6.2"
 //! tolerance = 0.01
+//! opengl.not_run = "lavapipe interpolates halves wrongly"
+//! opengl_es.not_run = "lavapipe interpolates halves wrongly"
 #version 460
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 #extension GL_EXT_shader_16bit_storage : require

@@ -1,5 +1,6 @@
 // Doubles and 64-bit integers travel in 32-bit lanes, over two locations where they need them.
 //! model = "6.0"
+//! opengl_es.refused = "64-bit"
 #version 460
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #extension GL_GOOGLE_include_directive : require

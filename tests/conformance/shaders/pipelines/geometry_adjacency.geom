@@ -1,6 +1,9 @@
 // Triangles with adjacency become lines.
 //! topology = "triangles_with_adjacency"
 //! vertices = 6
+//! # Only with several samples does OpenGL draw lines as rectangles, as lavapipe does.
+//! samples = 4
+//! opengl_es.not_run = "Mesa 22 rasterises lines differently"
 #version 460
 
 layout(triangles_adjacency) in;

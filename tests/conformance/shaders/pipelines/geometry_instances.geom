@@ -1,5 +1,6 @@
 // Instances of a geometry shader pick layers and viewports, and number their primitives.
 //! layers = 2
+//! opengl_es.glslang_lacks = "GL_OES_viewport_array"
 #version 460
 
 layout(triangles, invocations = 4) in;

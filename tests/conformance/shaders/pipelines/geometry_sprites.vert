@@ -1,6 +1,7 @@
 // Points become quads; blocks, matrices and clip distances pass through the geometry shader.
 //! topology = "points"
 //! glslang_lacks = "clip distances among the inputs of a geometry shader"
+//! opengl_es.glslang_lacks = "GL_EXT_clip_cull_distance"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/corner.glsl"

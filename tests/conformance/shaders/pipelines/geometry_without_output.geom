@@ -1,5 +1,6 @@
 // Direct3D wants a vertex type with members, and a store to each system value.
 //! not_run = "it draws nothing"
+//! unlinked = true
 #version 460
 
 layout(triangles) in;

@@ -1,5 +1,7 @@
 // A ray query walks its candidates, and each getter reports on the committed hit.
 //! model = "6.5"
+//! opengl.refused = "ray query"
+//! opengl_es.refused = "ray query"
 #version 460
 #extension GL_EXT_ray_query : require
 #extension GL_GOOGLE_include_directive : require

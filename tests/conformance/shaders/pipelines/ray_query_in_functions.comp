@@ -1,5 +1,7 @@
 // A shader hands its query and the scene to functions, and uses the query twice.
 //! model = "6.5"
+//! opengl.refused = "ray query"
+//! opengl_es.refused = "ray query"
 #version 460
 #extension GL_EXT_ray_query : require
 #extension GL_EXT_ray_flags_primitive_culling : require

@@ -1,4 +1,7 @@
 // Isolines: the first level counts the lines, the second their segments.
+//! # Only with several samples does OpenGL draw lines as rectangles, as lavapipe does.
+//! samples = 4
+//! opengl_es.not_run = "Mesa 22 rasterises lines differently"
 #version 460
 
 layout(vertices = 3) out;

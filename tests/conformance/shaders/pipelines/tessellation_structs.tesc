@@ -1,6 +1,7 @@
 // Structs, matrices, patch blocks and clip distances pass through tessellation, and Y is flipped after it.
 //! options.flip-y = true
 //! glslang_lacks = "clip distances in a hull shader"
+//! opengl_es.glslang_lacks = "GL_EXT_clip_cull_distance"
 #version 460
 
 layout(vertices = 3) out;

@@ -1,4 +1,4 @@
-// Shades the cases that have no fragment shader of their own, so that winding shows. It is never translated.
+// Shades the cases that have no fragment shader of their own, so that winding shows. Only OpenGL runs a translation of it.
 #version 460
 
 layout(location = 0) in vec4 ramp;

@@ -1,4 +1,4 @@
-// Feeds the cases that have no vertex or mesh shader of their own. It is never translated.
+// Feeds the cases that have no vertex or mesh shader of their own. Only OpenGL runs a translation of it.
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/corner.glsl"

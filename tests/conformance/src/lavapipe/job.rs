@@ -161,7 +161,7 @@ pub(crate) enum Topology {
 }
 
 /// The memory that a job leaves behind.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Outcome {
     /// In the order of [`Job::resources`].
     pub(crate) resources: Vec<ByteBuf>,

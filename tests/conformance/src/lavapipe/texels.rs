@@ -9,7 +9,7 @@ const ARRAY_LAYERS: u32 = 4;
 const VOLUME_DEPTH: u32 = 8;
 
 /// Each row starts at a multiple of this many bytes.
-const ROW_ALIGNMENT: usize = 64;
+pub(crate) const ROW_ALIGNMENT: usize = 64;
 
 impl Channels {
     pub(crate) fn count(self) -> usize {

@@ -134,7 +134,8 @@ impl Scene {
         self.settings.workgroups
     }
 
-    fn find(&self, slot: Binding, element: u32) -> Option<usize> {
+    /// The index of an entry.
+    pub(crate) fn find(&self, slot: Binding, element: u32) -> Option<usize> {
         (self.entries.iter()).position(|entry| entry.slot == slot && entry.element == element)
     }
 

@@ -73,4 +73,12 @@ pub(crate) const SUITES: &[Suite] = &[
         name: "webgpu",
         cases: crate::webgpu::cases,
     },
+    Suite {
+        name: "opengl",
+        cases: crate::opengl::cases,
+    },
+    Suite {
+        name: "webgl",
+        cases: crate::opengl::webgl::cases,
+    },
 ];

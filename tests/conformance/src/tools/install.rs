@@ -19,8 +19,10 @@ struct Package {
 
 pub(super) const VULKAN_LOADER: &str = "lib/libvulkan.so.1";
 pub(super) const LAVAPIPE_MANIFEST: &str = "share/vulkan/icd.d/lvp_icd.x86_64.json";
+pub(super) const EGL: &str = "lib/libEGL.so.1";
+pub(super) const LLVMPIPE_MANIFEST: &str = "share/glvnd/egl_vendor.d/50_mesa.json";
 
-const PACKAGES: [Package; 4] = [
+const PACKAGES: [Package; 6] = [
     Package {
         name: "spirv-tools",
         file: "bin/spirv-val",
@@ -36,6 +38,14 @@ const PACKAGES: [Package; 4] = [
     Package {
         name: "libvulkan-loader",
         file: VULKAN_LOADER,
+    },
+    Package {
+        name: "mesa-llvmpipe",
+        file: LLVMPIPE_MANIFEST,
+    },
+    Package {
+        name: "libegl",
+        file: EGL,
     },
 ];
 
@@ -82,7 +92,14 @@ impl Tools {
 pub(super) fn use_lavapipe(command: &mut Command, environment: &Path, lanes: SubgroupSize) {
     command
         .env("VK_DRIVER_FILES", environment.join(LAVAPIPE_MANIFEST))
-        .env("VK_LOADER_LAYERS_DISABLE", "~all~")
+        .env("VK_LOADER_LAYERS_DISABLE", "~all~");
+    use_llvmpipe(command, lanes);
+}
+
+/// Sets up the software renderer that lavapipe and Mesa's OpenGL share.
+pub(super) fn use_llvmpipe(command: &mut Command, lanes: SubgroupSize) {
+    command
+        .env("LIBGL_ALWAYS_SOFTWARE", "1")
         .env("MESA_SHADER_CACHE_DISABLE", "true")
         .env("LP_NATIVE_VECTOR_WIDTH", (32 * lanes as u32).to_string())
         // Its generated code calls `exp2f` and the like for halves, and finds only global symbols.

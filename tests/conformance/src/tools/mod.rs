@@ -17,12 +17,16 @@ use self::dxc::{Dxc, Request};
 use self::worker::Workers;
 use crate::lavapipe::Device;
 use crate::lavapipe::job::{Job, Outcome, SubgroupSize};
+use crate::opengl::job::{self as opengl, Api};
+use crate::opengl::mesa::Driver;
 
 /// A tool that is a library, and so runs in worker processes.
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub(crate) enum Library {
     Dxc,
     Lavapipe,
+    Opengl,
+    OpenglEs,
 }
 
 impl Library {
@@ -31,6 +35,8 @@ impl Library {
         match self {
             Self::Dxc => worker::serve(Dxc::load(path), Dxc::answer),
             Self::Lavapipe => worker::serve(Device::open(path), Device::run),
+            Self::Opengl => worker::serve(Driver::open(path, Api::Desktop), Driver::run),
+            Self::OpenglEs => worker::serve(Driver::open(path, Api::Es), Driver::run),
         }
     }
 }
@@ -43,6 +49,8 @@ pub(crate) struct Tools {
     /// Lavapipe's subgroups are as wide as its vectors, which are fixed when it starts.
     four_lanes: Workers,
     eight_lanes: Workers,
+    /// By [`Api`], and then for four lanes and for eight.
+    opengl: [[Workers; 2]; 2],
 }
 
 impl Tools {
@@ -57,10 +65,27 @@ impl Tools {
             install::use_lavapipe(&mut command, &environment, lanes);
             Ok(Workers::new("lavapipe", command))
         };
+        let desktop = |lanes| -> Result<Workers> {
+            let mut command = worker("opengl", &environment.join(install::EGL))?;
+            let manifest = environment.join(install::LLVMPIPE_MANIFEST);
+            command.env("__EGL_VENDOR_LIBRARY_FILENAMES", manifest);
+            install::use_llvmpipe(&mut command, lanes);
+            Ok(Workers::new("Mesa's OpenGL", command))
+        };
+        // conda-forge builds Mesa without OpenGL ES, so this one is the system's.
+        let es = |lanes| -> Result<Workers> {
+            let mut command = worker("opengl-es", Path::new("libEGL.so.1"))?;
+            install::use_llvmpipe(&mut command, lanes);
+            Ok(Workers::new("Mesa's OpenGL ES", command))
+        };
         Ok(Self {
             dxc: Workers::new("DXC", worker("dxc", dxc_library)?),
             eight_lanes: lavapipe(SubgroupSize::Eight)?,
             four_lanes: lavapipe(SubgroupSize::Four)?,
+            opengl: [
+                [desktop(SubgroupSize::Four)?, desktop(SubgroupSize::Eight)?],
+                [es(SubgroupSize::Four)?, es(SubgroupSize::Eight)?],
+            ],
             environment,
         })
     }
@@ -83,6 +108,20 @@ impl Tools {
         match job.subgroup_size {
             SubgroupSize::Four => self.four_lanes.ask(job),
             SubgroupSize::Eight => self.eight_lanes.ask(job),
+        }
+    }
+
+    /// Runs a job on Mesa's OpenGL or OpenGL ES.
+    pub(crate) fn run_on_opengl(
+        &self,
+        api: Api,
+        lanes: SubgroupSize,
+        job: &opengl::Job,
+    ) -> Result<Outcome> {
+        let [four, eight] = &self.opengl[api as usize];
+        match lanes {
+            SubgroupSize::Four => four.ask(job),
+            SubgroupSize::Eight => eight.ask(job),
         }
     }
 
