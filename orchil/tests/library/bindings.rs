@@ -157,6 +157,49 @@ fn a_resource_in_the_way_of_an_array_or_alias_moves_with_a_warning() {
 }
 
 #[test]
+fn storage_buffers_at_one_binding_share_a_register_and_a_name() {
+    let resources = [
+        Declared("ssbo", 0, 4),
+        Declared("rw", 0, 4),
+        Declared("rw1", 0, 5),
+    ];
+    let output = translate(shader(&resources), "bindings=pack").unwrap();
+    assert_eq!(summary(&output), "ssbo=u0,0 rw=u0,0 rw1=u1,0");
+    assert!(output.warnings.is_empty(), "{:?}", output.warnings);
+    let alias = &output.reflection.unwrap().resources[1];
+    assert_eq!(alias.output_name.as_deref(), Some("ssbo"));
+}
+
+#[test]
+fn a_structured_buffer_reports_its_stride_and_one_without_the_mark_warns() {
+    let shader = |mark: &str| {
+        format!(
+            "version 1
+             struct \"type.RWStructuredBuffer.uint\" {{
+               at:array<u32, open, stride(8)> @offset(0)
+             }}
+             %words:ptr<storage, \"type.RWStructuredBuffer.uint\"> = var [@binding(0, 0){mark}]
+             %main = @compute @workgroup_size(1, 1, 1) func():void {{
+               $B1: {{
+                 %1:ptr<storage, u32> = access %words, 0u, 3u
+                 store %1, 7u
+                 ret
+               }}
+             }}"
+        )
+    };
+    let stride = |output: &Output| {
+        let details = &output.reflection.as_ref()?.resources[0].details;
+        details.get("structure_stride")?.as_number()
+    };
+    let marked = translate(shader(", @structured"), "structured-buffers=true").unwrap();
+    assert_eq!((stride(&marked), marked.warnings.len()), (Some(8), 0));
+    let unmarked = translate(shader(""), "structured-buffers=true").unwrap();
+    assert_eq!(stride(&unmarked), None);
+    assert_eq!(unmarked.warnings[0].code(), "unmarked-structured-buffer");
+}
+
+#[test]
 fn a_resource_that_moves_avoids_a_real_set_100() {
     let resources = [
         Declared("many", 0, 0),
