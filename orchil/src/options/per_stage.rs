@@ -63,7 +63,7 @@ impl Options {
     }
 
     /// Lets a setting for all stages take effect after those for single stages that came before it.
-    pub(super) fn override_stage_settings(&mut self, setting: Setting, value: &str) {
+    pub(super) fn override_stage_settings(&mut self, setting: &Setting, value: &str) {
         let (key, earlier) = (setting.key, &mut self.stage_settings);
         if NOT_PER_STAGE.contains(&key) {
             return;

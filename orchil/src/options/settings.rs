@@ -18,7 +18,7 @@ pub enum SettingKind {
 }
 
 /// An option that can be set from text.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Setting {
     /// The key in an options file, which is also the long flag of the command.
@@ -66,7 +66,7 @@ fn form(kind: SettingKind) -> String {
 }
 
 impl Setting {
-    pub(super) fn refusal(self, value: &str, reason: String) -> SettingError {
+    pub(super) fn refusal(&self, value: &str, reason: String) -> SettingError {
         SettingError::InvalidValue {
             key: self.key,
             kind: self.kind,
@@ -98,7 +98,7 @@ pub(crate) struct SettingList<const ROOM: usize> {
 impl<const ROOM: usize> SettingList<ROOM> {
     pub(crate) const fn new() -> Self {
         Self {
-            settings: [Setting::of(&SHARED_SETTINGS[0]); ROOM],
+            settings: [const { Setting::of(&SHARED_SETTINGS[0]) }; ROOM],
             length: 0,
         }
     }
@@ -143,7 +143,7 @@ impl Options {
     }
 
     pub(super) fn setting(&self, key: &str) -> Option<Setting> {
-        let mut all = (SETTINGS.iter().copied()).chain(self.backends.added_settings());
+        let mut all = (SETTINGS.iter().cloned()).chain(self.backends.added_settings());
         all.find(|setting| setting.key == key)
     }
 
@@ -163,7 +163,7 @@ impl Options {
             None => (self.all_backends_mut()).try_for_each(|backend| backend.set(key, value)),
         };
         applied.map_err(|reason| setting.refusal(value, reason))?;
-        self.override_stage_settings(setting, value);
+        self.override_stage_settings(&setting, value);
         Ok(())
     }
 }
