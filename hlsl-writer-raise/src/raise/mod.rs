@@ -16,6 +16,7 @@ mod endless_loops;
 mod fxc;
 mod image_queries;
 mod images;
+mod indexed_matrices;
 mod integers;
 mod interlocks;
 mod limits;
@@ -142,6 +143,7 @@ pub fn raise(
     runner.run(m, "waves", waves::run)?;
     runner.run(m, "polyfill", |m| shared::polyfill(m, POLYFILLS))?;
     runner.run(m, "constant_buffers", constant_buffers::run)?;
+    runner.run(m, "indexed_matrices", indexed_matrices::run)?;
     runner.run(m, "structured_buffers", structured_buffers::run)?;
     runner.run(m, "storage_buffers", storage_buffers::run)?;
     // Loads of row-major matrices have added transposes.
