@@ -1,5 +1,6 @@
 // The second blend source becomes the second target.
 //! dual_source = true
+//! webgl_lacks = "SwiftShader has no dual-source blending"
 #version 460
 
 layout(location = 0) in vec4 ramp;

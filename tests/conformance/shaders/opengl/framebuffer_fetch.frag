@@ -3,6 +3,7 @@
 //! options.framebuffer-fetch = true
 //! opengl.glslang_lacks = "GL_EXT_shader_framebuffer_fetch"
 //! opengl_es.glslang_lacks = "GL_EXT_shader_framebuffer_fetch"
+//! webgl_lacks = "framebuffer fetch"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #include "../include/fragment.glsl"
