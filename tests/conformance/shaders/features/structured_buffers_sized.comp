@@ -3,6 +3,8 @@
 //! hlsl_not_run = "DXC's SPIR-V back end has no arrays of writable structured buffers"
 //! options.hlsl.structured-buffers = true
 //! hlsl = ["RWStructuredBuffer<Mixed"]
+//! opengl.glslang_lacks = "packUint2x32 before 450"
+//! opengl_es.refused = "64-bit"
 #version 460
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_spirv_intrinsics : require
