@@ -42,6 +42,15 @@ pub(crate) struct Instruction {
 
 impl Binary {
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self> {
+        Self::parse_until(bytes, None)
+    }
+
+    /// Leaves out the functions, whose code may have opcodes newer than the `spirv` crate.
+    pub(crate) fn parse_declarations(bytes: &[u8]) -> Result<Self> {
+        Self::parse_until(bytes, Some(Op::Function))
+    }
+
+    fn parse_until(bytes: &[u8], end: Option<Op>) -> Result<Self> {
         let words = words_of(bytes);
         let is_spirv = words.len() > HEADER_WORDS && words[0] == MAGIC_NUMBER;
         ensure!(is_spirv, "it is not little-endian SPIR-V");
@@ -49,8 +58,12 @@ impl Binary {
         let mut instructions = Vec::new();
         while let Some(first) = rest.first() {
             let (length, opcode) = ((first >> 16) as usize, first & 0xffff);
+            let op = Op::from_u32(opcode).with_context(|| format!("unknown opcode {opcode}"))?;
+            if Some(op) == end {
+                break;
+            }
             instructions.push(Instruction {
-                op: Op::from_u32(opcode).with_context(|| format!("unknown opcode {opcode}"))?,
+                op,
                 operands: rest.get(1..length).context("it is cut short")?.to_vec(),
             });
             rest = &rest[length..];

@@ -42,7 +42,7 @@ pub(super) struct Layouts {
 impl Layouts {
     pub(super) fn read(binary: &[u8]) -> Result<Self> {
         let mut layouts = Self::default();
-        for instruction in Binary::parse(binary)?.instructions {
+        for instruction in Binary::parse_declarations(binary)?.instructions {
             layouts.record(instruction.op, &instruction.operands);
         }
         Ok(layouts)
