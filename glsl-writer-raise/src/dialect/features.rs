@@ -121,7 +121,9 @@ features! {
     COMPONENTS "a component within a location" = [core(440), NEVER];
     NO_PERSPECTIVE "interpolation without perspective" =
         [core(330), extension("GL_NV_shader_noperspective_interpolation", 300)];
-    SAMPLE_INTERPOLATION "interpolation at a sample or an offset" =
+    INTERPOLATION_FUNCTIONS "an interpolation function" =
+        gpu_shader5(core(320).or("GL_OES_shader_multisample_interpolation", 310));
+    SAMPLE_INTERPOLATION "interpolation at each sample" =
         gpu_shader5(core(320).or("GL_OES_shader_multisample_interpolation", 300));
     SAMPLE_VARIABLES "the sample index, position or mask" =
         [core(400), core(320).or("GL_OES_sample_variables", 310)];
