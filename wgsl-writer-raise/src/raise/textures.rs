@@ -58,6 +58,12 @@ fn rewrite(module: &mut Module, inst: InstId) -> Result<(), Error> {
         }
         (Op::ImageSample(_), Some(arguments)) => Some(texture.sample(&arguments)?),
         (Op::ImageGather(_), Some(arguments)) => Some(texture.gather(arguments)?),
+        (_, Some(ImageArguments { lod: Some(lod), .. }))
+            if image.usage != ImageUsage::Sampled && !texture.b.module.is_zero(lod) =>
+        {
+            let feature = "a level of a storage image other than 0";
+            return Err(Error::unsupported(feature, "bind a view of that level"));
+        }
         (_, Some(arguments)) => texture.load_or_store(&arguments),
         (Op::ImageSize, _) => Some(texture.size(operands.get(1).copied())),
         _ if image.usage == ImageUsage::Sampled => return Ok(()),
