@@ -24,15 +24,15 @@ const SPIRV_VERSIONS: &[&str] = &["1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6
 /// A column of the tables.
 struct Target {
     format: Format,
-    /// The option that chooses among its versions.
-    key: &'static str,
+    /// The option that chooses among its versions, if it has several.
+    key: Option<&'static str>,
     versions: &'static [&'static str],
 }
 
 const fn target(format: Format, key: &'static str, versions: &'static [&str]) -> Target {
     Target {
         format,
-        key,
+        key: Some(key),
         versions,
     }
 }
@@ -44,6 +44,11 @@ const TARGETS: &[Target] = &[
     target(Format::Spirv, "spirv-version", SPIRV_VERSIONS),
     target(Format::Glsl, "glsl-version", GLSL_VERSIONS),
     target(Format::Glsl, "glsl-version", ES_VERSIONS),
+    Target {
+        format: Format::Wgsl,
+        key: None,
+        versions: &["yes"],
+    },
 ];
 
 /// The output for the lowest version of a target that takes the shader.
@@ -74,9 +79,9 @@ fn translate(shader: &Shader, target: &Target) -> Option<Translation> {
     let mut options = Options::default();
     options.format = target.format;
     target.versions.iter().find_map(|&version| {
-        options
-            .set(target.key, version)
-            .expect("the version exists");
+        if let Some(key) = target.key {
+            options.set(key, version).expect("the version exists");
+        }
         match Workspace::new().compile(&shader.bytes, &options) {
             Ok(output) => Some(Translation {
                 version,
