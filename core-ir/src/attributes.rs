@@ -90,7 +90,8 @@ bitflags! {
         const ALIASED = 1 << 6;
         /// Sixteen bits of precision are enough.
         const RELAXED = 1 << 7;
-        /// A struct input or output is an interface block.
+        /// A struct input or output is an interface block. A workgroup variable has a layout,
+        /// and starts at the same byte as every other that is a block.
         const BLOCK = 1 << 8;
         /// The source declares that a buffer is never read. Only reflection heeds it.
         const WRITE_ONLY = 1 << 9;
@@ -126,6 +127,12 @@ pub struct Attributes {
     pub color: Option<u32>,
     /// The vertex stream of a geometry output.
     pub stream: Option<u32>,
+    /// The transform feedback buffer of an output.
+    pub xfb_buffer: Option<u32>,
+    /// Bytes from one vertex to the next in that buffer.
+    pub xfb_stride: Option<u32>,
+    /// Where in a vertex an output is captured. Without this it is not.
+    pub xfb_offset: Option<u32>,
     /// How it varies across a primitive.
     pub interpolation: Option<Interpolation>,
     /// Where in the pixel it is taken.
@@ -157,6 +164,9 @@ impl Attributes {
         blend_source: None,
         color: None,
         stream: None,
+        xfb_buffer: None,
+        xfb_stride: None,
+        xfb_offset: None,
         interpolation: None,
         sampling: None,
         binding: None,

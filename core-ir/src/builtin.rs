@@ -78,5 +78,7 @@ named_enum! {
         ObjectToWorld = "object_to_world",
         WorldToObject = "world_to_object",
         HitKind = "hit_kind",
+        /// The three corners of the hit triangle, in object space.
+        TriangleVertices = "triangle_vertices",
     }
 }

@@ -133,6 +133,38 @@ bitflags! {
         const REQUIRE_FULL_QUADS = 1 << 6;
         /// Each `precise` instruction also respects NaNs, infinities and the sign of zero.
         const PRECISE_SPECIAL_FLOATS = 1 << 7;
+        /// Outputs that have an offset are captured by transform feedback.
+        const TRANSFORM_FEEDBACK = 1 << 15;
+        /// Ops on 16-bit floats keep subnormal values.
+        const DENORM_PRESERVE_16 = 1 << 16;
+        /// Ops on 32-bit floats keep subnormal values.
+        const DENORM_PRESERVE_32 = 1 << 17;
+        /// Ops on 64-bit floats keep subnormal values.
+        const DENORM_PRESERVE_64 = 1 << 18;
+        /// Ops on 16-bit floats flush subnormal values to zero.
+        const DENORM_FLUSH_16 = 1 << 19;
+        /// Ops on 32-bit floats flush subnormal values to zero.
+        const DENORM_FLUSH_32 = 1 << 20;
+        /// Ops on 64-bit floats flush subnormal values to zero.
+        const DENORM_FLUSH_64 = 1 << 21;
+        /// Ops on 16-bit floats respect NaNs, infinities and the sign of zero.
+        const SPECIAL_FLOATS_16 = 1 << 22;
+        /// Ops on 32-bit floats respect NaNs, infinities and the sign of zero.
+        const SPECIAL_FLOATS_32 = 1 << 23;
+        /// Ops on 64-bit floats respect NaNs, infinities and the sign of zero.
+        const SPECIAL_FLOATS_64 = 1 << 24;
+        /// Ops on 16-bit floats round to the nearest, and ties to even.
+        const ROUND_TO_EVEN_16 = 1 << 25;
+        /// Ops on 32-bit floats round to the nearest, and ties to even.
+        const ROUND_TO_EVEN_32 = 1 << 26;
+        /// Ops on 64-bit floats round to the nearest, and ties to even.
+        const ROUND_TO_EVEN_64 = 1 << 27;
+        /// Ops on 16-bit floats round toward zero.
+        const ROUND_TO_ZERO_16 = 1 << 28;
+        /// Ops on 32-bit floats round toward zero.
+        const ROUND_TO_ZERO_32 = 1 << 29;
+        /// Ops on 64-bit floats round toward zero.
+        const ROUND_TO_ZERO_64 = 1 << 30;
     }
 }
 

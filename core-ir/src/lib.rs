@@ -27,6 +27,7 @@ mod cloner;
 mod dialect;
 mod entry_point;
 pub mod eval;
+mod float_control;
 pub mod limits;
 mod module;
 mod op;
@@ -46,14 +47,16 @@ pub use entry_point::{
     DepthMode, DerivativeGroup, EntryPoint, Interlock, ModeFlags, Modes, Primitive, Spacing, Stage,
     Winding,
 };
+pub use float_control::FloatControl;
 pub use module::{
     BlockId, BlockOwner, Case, Constant, Function, FunctionId, FunctionTable, Functions, InstFlags,
     InstId, Module, Use, ValueId, ValueKind,
 };
 pub use op::{
-    Application, Atomic, AtomicOp, Barrier, Checked, Class, Effects, Gradients, ImageArguments,
-    ImageOperands, Op, OpInfo, Opcode, Pattern, Precision, RayQueryField, Reduction, ResultType,
-    Rule, ScanMode, Scope, Semantics, SubgroupScan, Swizzle, TypeError,
+    Application, Atomic, AtomicOp, Barrier, Checked, Class, ComponentOp, Effects, Gradients,
+    ImageArguments, ImageOperands, Op, OpInfo, Opcode, Pattern, Precision, ProductFlags,
+    RayQueryField, Reduction, ResultType, Rule, ScanMode, Scope, Semantics, SubgroupScan, Swizzle,
+    TypeError,
 };
 pub use orchil_core_type::*;
 pub use permissions::Permissions;

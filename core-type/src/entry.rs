@@ -121,6 +121,10 @@ impl Entry {
                 footprint: Footprint::of_members(types, &types[structure].members),
                 ..whole
             },
+            Type::CooperativeMatrix(matrix) => Self {
+                element: Some(TypeId::of(matrix.scalar)),
+                ..whole
+            },
             _ => Self {
                 depth: parts.depth,
                 ..Self::leaf(id, ty)

@@ -20,6 +20,7 @@
 //! ```
 
 mod arena;
+mod cooperative;
 mod entry;
 mod id;
 mod image;
@@ -36,6 +37,7 @@ mod type_id;
 pub use arena::Arena;
 pub use id::{Id, SideTable};
 
+pub use cooperative::{CooperativeMatrix, MatrixUse};
 pub use image::{Dimension, Image, ImageUsage, SamplerKind, TexelFormat};
 pub use layout::LayoutRules;
 pub use manager::{StructId, Types};

@@ -9,8 +9,8 @@ use rustc_hash::FxBuildHasher;
 
 use crate::entry::{Entry, Parts};
 use crate::{
-    Access, AddressSpace, Arena, Array, Extent, Image, Matrix, Member, Name, Pointer, Scalar,
-    SideTable, SmallMap, Struct, Type, TypeId, define_id,
+    Access, AddressSpace, Arena, Array, CooperativeMatrix, Extent, Image, Matrix, Member, Name,
+    Pointer, Scalar, SideTable, SmallMap, Struct, Type, TypeId, define_id,
 };
 
 define_id! {
@@ -289,6 +289,15 @@ impl Types {
         }
     }
 
+    /// The cooperative matrix that the type is.
+    #[inline]
+    pub fn as_cooperative(&self, ty: TypeId) -> Option<CooperativeMatrix> {
+        match self[ty] {
+            Type::CooperativeMatrix(matrix) => Some(matrix),
+            _ => None,
+        }
+    }
+
     /// The array that the type is.
     #[inline]
     pub fn as_array(&self, ty: TypeId) -> Option<Array> {
@@ -362,6 +371,7 @@ impl Types {
             Type::Array(array) => (Some(array.element), &[][..]),
             Type::Pointer(pointer) => (Some(pointer.pointee), &[][..]),
             Type::Dialect(_, argument) => (argument, &[][..]),
+            Type::CooperativeMatrix(matrix) => (Some(TypeId::of(matrix.scalar)), &[][..]),
             Type::Struct(id) => (None, &self[id].members[..]),
             _ => (None, &[][..]),
         };

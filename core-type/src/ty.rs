@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::{Image, Name, SamplerKind, Scalar, StructId, TypeId, named_enum};
+use crate::{CooperativeMatrix, Image, Name, SamplerKind, Scalar, StructId, TypeId, named_enum};
 
 /// The structure of one type. Its parts are ids in the same [`Types`](crate::Types).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,6 +34,8 @@ pub enum Type {
     RayQuery,
     /// An opaque type that a dialect declares, with an optional type argument.
     Dialect(&'static DialectType, Option<TypeId>),
+    /// A matrix that a subgroup holds together. It is data, but has no layout.
+    CooperativeMatrix(CooperativeMatrix),
 }
 
 /// A vector type.

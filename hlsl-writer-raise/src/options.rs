@@ -57,6 +57,8 @@ pub struct Report {
     pub uses_unbounded_arrays: bool,
     /// Why FXC is likely to reject the output.
     pub warnings: Vec<Warning>,
+    /// The flags that the compiler needs to meet the shader's float controls.
+    pub float_flags: Vec<&'static str>,
     /// The register and space of each resource.
     pub resources: Vec<Placement>,
 }

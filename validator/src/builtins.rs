@@ -19,6 +19,8 @@ pub(crate) enum Shape {
     Mask,
     /// From one up to this many `f32`: a scalar, a vector or an array.
     FloatsUpTo(u32),
+    /// An array of three points in space.
+    Triangle,
 }
 
 impl Shape {
@@ -33,6 +35,9 @@ impl Shape {
                     && length.is_none_or(|n| array.length == Extent::Fixed(n))
             }),
             Self::Mask => WORD.matches(array.map_or(ty, |array| array.element), 1),
+            Self::Triangle => array.is_some_and(|array| {
+                array.element == TypeId::vector(Scalar::F32, 3) && array.length == Extent::Fixed(3)
+            }),
             Self::FloatsUpTo(most) => {
                 types.scalar(array.map_or(ty, |array| array.element)) == Some(Scalar::F32)
                     && types.scalar_count(ty) <= u64::from(most)
@@ -140,6 +145,7 @@ pub(crate) fn facts(builtin: Builtin) -> Option<Facts> {
         InstanceId | InstanceCustomIndex | GeometryIndex => input(INTEGER, AT_PRIMITIVE),
         ObjectToWorld | WorldToObject => input(TRANSFORM, AT_PRIMITIVE),
         HitKind => input(INTEGER, HITS),
+        TriangleVertices => input(Shape::Triangle, HITS),
         _ => return None,
     })
 }

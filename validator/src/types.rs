@@ -159,6 +159,17 @@ impl<'m> TypeChecker<'m> {
                 let fits = types.parts(ty).all(|member| self.may_be_held(member));
                 malformed(fits, "a struct holds a pointer or a handle")?;
             }
+            Type::CooperativeMatrix(matrix) => {
+                malformed(
+                    matrix.scalar != Scalar::Bool,
+                    "a cooperative matrix holds booleans",
+                )?;
+                for size in [matrix.rows, matrix.columns] {
+                    let is_sized = !matches!(size, Extent::Fixed(0) | Extent::Open);
+                    malformed(is_sized, "a cooperative matrix has no rows or no columns")?;
+                    self.extents.check(size)?;
+                }
+            }
             Type::Image(image) => image_shape(image)?,
             Type::SampledImage(image) => {
                 let is_sampled = image.usage == ImageUsage::Sampled;
@@ -184,6 +195,7 @@ impl<'m> TypeChecker<'m> {
         let types = self.types;
         match types[ty] {
             Type::Matrix(matrix) => matrix_layout(matrix)?,
+            Type::CooperativeMatrix(_) => layout_rule(false, "a cooperative matrix has no size")?,
             Type::Array(array) => array_layout(types, array)?,
             Type::Struct(_) => struct_layout(types, types.members(ty))?,
             _ => {

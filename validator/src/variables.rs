@@ -1,7 +1,8 @@
 //! What a variable of each address space may hold, and which attributes it needs.
 
 use orchil_core_ir::{
-    AddressSpace, Attributes, InstId, Module, Permissions, Pointer, Type, TypeId, Types,
+    AddressSpace, AttributeFlags, Attributes, InstId, Module, Permissions, Pointer, Type, TypeId,
+    Types,
 };
 
 use crate::error::require;
@@ -55,9 +56,17 @@ pub(crate) fn module_scope(
     let may_initialize = matches!(space, Space::Private | Space::Output | Space::Workgroup);
     let is_initialized = !module.operands(inst).is_empty();
     require(may_initialize || !is_initialized, Fault::Initializer(space))?;
-    content(&module.types, pointer, types)?;
 
     let attributes = module.attributes(var);
+    if space == Space::Workgroup && attributes.flags.contains(AttributeFlags::BLOCK) {
+        require(!is_initialized, Fault::Initializer(space))?;
+        let (all, ty) = (&module.types, pointer.pointee);
+        let fits = all.as_struct(ty).is_some() && all.is_data(ty) && all.is_sized(ty);
+        require(fits, Fault::VariableType(space))?;
+        types.layout(ty)?;
+    } else {
+        content(&module.types, pointer, types)?;
+    }
     match space {
         Space::Uniform | Space::Storage | Space::Handle => {
             let is_placed = attributes.binding.is_some() || attributes.supplied.is_some();

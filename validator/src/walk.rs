@@ -292,7 +292,11 @@ mod tests {
         for &opcode in free {
             let op = opcode.plain();
             assert!(
-                op.is_some() || matches!(opcode, Opcode::Swizzle | Opcode::StepAddress),
+                op.is_some()
+                    || matches!(
+                        opcode,
+                        Opcode::Swizzle | Opcode::StepAddress | Opcode::CooperativeComponents
+                    ),
                 "{opcode:?}"
             );
             assert_eq!(

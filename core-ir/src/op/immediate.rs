@@ -200,6 +200,8 @@ named_enum! {
         ObjectRayDirection = "object_ray_direction",
         ObjectToWorld = "object_to_world",
         WorldToObject = "world_to_object",
+        /// The corners of the triangle in object space, as the columns of a matrix.
+        TriangleVertices = "triangle_vertices",
     }
 }
 
@@ -215,6 +217,7 @@ impl RayQueryField {
             | Self::ObjectRayOrigin
             | Self::ObjectRayDirection => TypeId::vector(Scalar::F32, 3),
             Self::ObjectToWorld | Self::WorldToObject => TypeId::matrix(Scalar::F32, 4, 3),
+            Self::TriangleVertices => TypeId::matrix(Scalar::F32, 3, 3),
             _ => TypeId::U32,
         }
     }

@@ -5,6 +5,7 @@ mod check_control;
 mod check_image;
 mod check_math;
 mod check_memory;
+mod cooperative;
 mod declare;
 mod image_arguments;
 mod immediate;
@@ -13,6 +14,7 @@ mod table;
 
 use bitflags::bitflags;
 
+pub use cooperative::{ComponentOp, ProductFlags};
 pub use image_arguments::{Gradients, ImageArguments, ImageOperands};
 pub use immediate::{
     Atomic, AtomicOp, Barrier, Precision, RayQueryField, Reduction, ScanMode, Scope, Semantics,

@@ -3,16 +3,17 @@
 //! An op that behaves differently on signed and unsigned integers goes by its operands' type.
 //! Where a rule names a class, `T` is any scalar or vector of that class.
 
-use orchil_core_type::{ExtentKey, Scalar, TypeId};
+use orchil_core_type::{ExtentKey, Major, Scalar, TypeId};
 
 use super::declare::ops;
 use super::rule::Class;
 use super::rule::Pattern::{AnyOf, AnyPointer, Component, Is, Like, Query, Scene, Shaped, T, Void};
 use super::rule::Rule::{self, Custom};
 use super::{
-    Atomic, Barrier, Effects, ImageOperands, OpInfo, Precision, RayQueryField, Scope, SubgroupScan,
-    Swizzle, check_composite as composite, check_control as control, check_image as image,
-    check_math as math, check_memory as memory,
+    Atomic, Barrier, ComponentOp, Effects, ImageOperands, OpInfo, Precision, ProductFlags,
+    RayQueryField, Scope, SubgroupScan, Swizzle, check_composite as composite,
+    check_control as control, check_image as image, check_math as math, check_memory as memory,
+    cooperative,
 };
 use crate::{Builder, DialectOp, FunctionId, InstId, IntoValue, ValueId};
 
@@ -505,5 +506,15 @@ ops! {
         Dereference(u32) = "dereference": Custom(memory::dereference), PURE;
         /// An address and an `i32` or `i64`: the address that many strides of this many bytes on.
         StepAddress(u32) = "step_address": Custom(memory::step_address), PURE;
+
+        /// A pointer to an array's element, and how many elements lie from one row or column to the
+        /// next: the cooperative matrix that starts there.
+        CooperativeLoad(Major) = "cooperative_load": Custom(cooperative::load), READS.union(LANES);
+        /// The same two operands, and the cooperative matrix to write there.
+        CooperativeStore(Major) = "cooperative_store": Custom(cooperative::store), WRITES.union(LANES);
+        /// `a * b + c`, of cooperative matrices.
+        CooperativeMulAdd(ProductFlags) = "cooperative_mul_add": Custom(cooperative::mul_add), LANES;
+        /// Works on the components of cooperative matrices that the invocation holds.
+        CooperativeComponents(ComponentOp) = "cooperative_components": Custom(cooperative::components), PURE;
     }
 }

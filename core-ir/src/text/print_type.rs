@@ -114,6 +114,14 @@ impl<'m> TypePrinter<'m> {
                 }
                 write!(out, ">")
             }
+            Type::CooperativeMatrix(matrix) => {
+                write!(out, "cooperative_matrix<{}, ", matrix.scalar)?;
+                for size in [matrix.rows, matrix.columns] {
+                    extent(out, size)?;
+                    write!(out, ", ")?;
+                }
+                write!(out, "{}>", matrix.usage)
+            }
             Type::Image(found) => image(out, "image", found),
             Type::SampledImage(found) => image(out, "sampled_image", found),
             Type::Sampler(kind) => write!(out, "{kind}"),

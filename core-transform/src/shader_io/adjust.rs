@@ -2,7 +2,8 @@
 
 use orchil_core_ir::{Builder, Builtin, Scalar, Stage, TypeId, Types, ValueId};
 
-use super::{Io, Options, StageInterface};
+use super::flatten::has_members;
+use super::{Flattened, Io, Options, StageInterface};
 
 /// Whether the options change the position that this stage outputs.
 pub(super) fn changes_position(options: &Options, stage: Stage) -> bool {
@@ -46,9 +47,18 @@ pub(super) fn added_output(
     Some((Io::builtin(builtin, b.ty(value)), value))
 }
 
-/// Whether an output is passed on.
+/// Whether an output is passed on. A block is if any member is, and so is all that is captured.
 pub(super) fn is_kept(options: &Options, stage: Stage, types: &Types, output: &Io) -> bool {
+    if has_members(types, output.ty) {
+        let block = Flattened::new(types, None, output.ty, &output.attributes);
+        return block.is_ok_and(|block| {
+            block
+                .members()
+                .any(|(io, _)| is_kept(options, stage, types, io))
+        });
+    }
     match (&options.kept_locations, output.attributes.location) {
+        _ if output.attributes.xfb_offset.is_some() => true,
         (Some(kept), Some(first)) if stage != Stage::Fragment => {
             let count = super::flatten::location_count(types, output.ty).unwrap_or(1);
             let mut own = kept.range(first..first.saturating_add(count));

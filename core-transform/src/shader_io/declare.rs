@@ -177,9 +177,12 @@ impl Driver<'_> {
         &mut self,
         b: &mut Builder<'_>,
         direction: Direction,
-        flattened: Flattened,
+        mut flattened: Flattened,
         holder: Option<ValueId>,
     ) -> Result<Declared, Error> {
+        if self.state.keeps_blocks() {
+            self.join_blocks(b.module, direction, &mut flattened, holder);
+        }
         let mut indices = SmallVec::new();
         for Leaf { io, path, .. } in &flattened.leaves {
             let is_kept = direction == Direction::Input
@@ -192,6 +195,32 @@ impl Driver<'_> {
             })?);
         }
         Ok(Declared { flattened, indices })
+    }
+
+    fn join_blocks(
+        &self,
+        module: &Module,
+        direction: Direction,
+        flattened: &mut Flattened,
+        holder: Option<ValueId>,
+    ) {
+        let attributes = match (holder, &module[self.inner].entry_point) {
+            (Some(holder), _) => module.attributes(holder),
+            (None, Some(entry_point)) => &entry_point.output,
+            (None, None) => return,
+        };
+        // Vertex attributes and colours pass no other stage.
+        if !matches!(
+            (self.entry.stage, direction),
+            (Stage::Vertex, Direction::Input) | (Stage::Fragment, Direction::Output)
+        ) {
+            let whole = holder.or_else(|| returned_part(module, self.inner, &[]));
+            flattened.join_blocks(
+                &module.types,
+                whole.and_then(|it| module.name(it)),
+                attributes,
+            );
+        }
     }
 
     /// Tells the backend about one input or output, and gives its number.

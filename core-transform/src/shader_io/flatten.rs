@@ -3,12 +3,11 @@
 use std::fmt;
 
 use orchil_core_ir::{
-    AttributeFlags, Attributes, Builder, Builtin, Interpolation, Name, Stage, TypeId, Types,
-    ValueId, join_name,
+    AttributeFlags, Attributes, Builtin, Interpolation, Name, Stage, TypeId, Types, join_name,
 };
 use smallvec::SmallVec;
 
-use super::{Io, part_of};
+use super::Io;
 use crate::Error;
 
 /// How many members and elements one input or output may have, counted at every depth.
@@ -74,6 +73,7 @@ impl Flattened {
             path: SmallVec::new(),
             next_location: NextLocation::None,
             location_shift: 0,
+            next_xfb_offset: None,
             parts: 0,
         };
         walk.value(name, ty, attributes, Attributes::NONE)?;
@@ -148,45 +148,10 @@ impl Flattened {
         }
         whole
     }
-
-    /// Builds the whole from one value for each member.
-    pub(super) fn assemble(&self, b: &mut Builder<'_>, members: &[ValueId]) -> ValueId {
-        let Some(count) = self
-            .vertices
-            .filter(|_| has_members(&b.module.types, self.ty))
-        else {
-            return assemble(b, self.ty, &mut members.iter().copied());
-        };
-        let vertices: Vec<ValueId> = (0..count)
-            .map(|vertex| {
-                let of_vertex = members.iter().map(|&all| part_of(b, all, &[vertex]));
-                let of_vertex: Vec<ValueId> = of_vertex.collect();
-                assemble(b, self.ty, &mut of_vertex.into_iter())
-            })
-            .collect();
-        let array = b.module.types.array(self.ty, count);
-        b.construct(array, &vertices)
-    }
-}
-
-fn assemble(
-    b: &mut Builder<'_>,
-    ty: TypeId,
-    members: &mut dyn Iterator<Item = ValueId>,
-) -> ValueId {
-    if !has_members(&b.module.types, ty) {
-        return members.next().expect("there is a value for each member");
-    }
-    let mut parts = SmallVec::<[ValueId; 8]>::new();
-    for index in 0..b.module.types.element_count(ty).unwrap_or(0) {
-        let part = b.module.types.element(ty, index).unwrap_or(ty);
-        parts.push(assemble(b, part, members));
-    }
-    b.construct(ty, &parts)
 }
 
 #[inline]
-fn has_members(types: &Types, ty: TypeId) -> bool {
+pub(super) fn has_members(types: &Types, ty: TypeId) -> bool {
     !ty.is_predeclared() && types.as_struct(types.innermost(ty)).is_some()
 }
 
@@ -235,11 +200,13 @@ fn unknown_length() -> Error {
 }
 
 /// A member's attributes, with what it takes from the struct around it.
-fn inheriting(own: &Attributes, outer: &Attributes) -> Attributes {
+pub(super) fn inheriting(own: &Attributes, outer: &Attributes) -> Attributes {
     let mut attributes = own.clone();
     attributes.interpolation = own.interpolation.or(outer.interpolation);
     attributes.sampling = own.sampling.or(outer.sampling);
     attributes.stream = own.stream.or(outer.stream);
+    attributes.xfb_buffer = own.xfb_buffer.or(outer.xfb_buffer);
+    attributes.xfb_stride = own.xfb_stride.or(outer.xfb_stride);
     attributes.blend_source = own.blend_source.or(outer.blend_source);
     attributes.flags |= outer.flags & INHERITED;
     attributes
@@ -261,6 +228,8 @@ struct Walk<'t> {
     next_location: NextLocation,
     /// How far the current element of an array of structs lies behind the first.
     location_shift: u32,
+    /// Present within a value that transform feedback captures.
+    next_xfb_offset: Option<u32>,
     parts: u64,
 }
 
@@ -275,10 +244,14 @@ impl Walk<'_> {
         if let Some(location) = own.location {
             self.next_location = NextLocation::At(location.saturating_add(self.location_shift));
         }
+        let is_within_captured = self.next_xfb_offset.is_some();
+        self.next_xfb_offset = own.xfb_offset.or(self.next_xfb_offset);
         match has_members(self.types, ty) {
-            true => self.composite(name, ty, &inheriting(own, outer)),
-            false => self.leaf(name, ty, own, outer),
+            true => self.composite(name, ty, &inheriting(own, outer))?,
+            false => self.leaf(name, ty, own, outer)?,
         }
+        self.next_xfb_offset = self.next_xfb_offset.filter(|_| is_within_captured);
+        Ok(())
     }
 
     fn composite(
@@ -343,6 +316,7 @@ impl Walk<'_> {
             path: SmallVec::new(),
         };
         leaf.io.attributes.location = location;
+        leaf.io.attributes.xfb_offset = self.take_xfb_bytes(ty);
         self.path.iter().for_each(|&index| leaf.path.push(index));
         self.leaves.push(leaf);
         Ok(())
@@ -360,6 +334,16 @@ impl Walk<'_> {
             None => NextLocation::Unknown,
         };
         Ok(Some(first))
+    }
+
+    /// Where the next member is captured, if it is. Only 64-bit components leave gaps.
+    fn take_xfb_bytes(&mut self, ty: TypeId) -> Option<u32> {
+        let next = self.next_xfb_offset?;
+        let bytes = self.types.scalar(self.types.innermost(ty))?.bytes();
+        let offset = next.checked_next_multiple_of(bytes).unwrap_or(next);
+        let size = self.types.scalar_count(ty) as u32 * bytes;
+        self.next_xfb_offset = Some(offset.saturating_add(size));
+        Some(offset)
     }
 
     fn spend(&mut self, parts: u64) -> Result<(), Error> {

@@ -21,9 +21,12 @@
 //! mesh shader's outputs element by element.
 
 mod adjust;
+mod assemble;
+mod blocks;
 mod builtin_input;
 mod declare;
 mod driver;
+mod features;
 mod flatten;
 mod geometry;
 mod input_variables;
@@ -46,6 +49,7 @@ use orchil_core_ir::{Functions, Module};
 
 pub use builtin_input::builtin_input;
 pub(crate) use builtin_input::path_to;
+pub use features::Features;
 pub use flatten::{Direction, Flattened};
 pub use interface::{BuiltinUse, StageInterface, Varying};
 pub use location_layout::{LocationLayout, LocationType};
@@ -84,6 +88,7 @@ pub fn run<'s>(
             wrapper: add_wrapper(module, inner),
         };
         let mut state = factory(&entry);
+        features::check(module, inner, &entry, state.as_ref())?;
         let driver = driver::Driver::new(&entry, inner, options, state.as_mut());
         driver.run(module, &variables)?;
     }

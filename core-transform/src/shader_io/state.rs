@@ -1,10 +1,12 @@
 //! The trait through which a backend lays out and accesses an entry point's inputs and outputs.
 
 use orchil_core_ir::{
-    Attributes, Builder, Builtin, FunctionId, Modes, Name, Op, Stage, TypeId, Types, ValueId,
+    Attributes, Builder, Builtin, FunctionId, ModeFlags, Modes, Name, Op, Stage, TypeId, Types,
+    ValueId,
 };
 use smallvec::SmallVec;
 
+use super::Features;
 use crate::Error;
 
 /// The entry point that a backend state serves.
@@ -21,7 +23,8 @@ pub struct EntryInfo {
     pub wrapper: FunctionId,
 }
 
-/// One input or output. It is never a struct, and an integer builtin is always unsigned.
+/// One input or output. It is no struct unless the backend
+/// [keeps blocks](ShaderIoBackendState::keeps_blocks), and an integer builtin is always unsigned.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Io {
@@ -208,6 +211,23 @@ pub trait ShaderIoBackendState {
     /// that passes from a task shader to a mesh shader.
     fn keeps_variables(&self) -> bool {
         false
+    }
+
+    /// Whether a struct that passes between two stages stays one input or output, as it must where
+    /// a struct matches only a struct. Its attributes then have those of its members.
+    fn keeps_blocks(&self) -> bool {
+        false
+    }
+
+    /// The optional features that the backend can write. The driver refuses the others.
+    fn features(&self) -> Features {
+        Features::empty()
+    }
+
+    /// The [float controls](orchil_core_ir::FloatControl) that the target meets. The driver refuses
+    /// the others.
+    fn float_controls(&self) -> ModeFlags {
+        ModeFlags::empty()
     }
 
     /// The value of an input at another point of the pixel.

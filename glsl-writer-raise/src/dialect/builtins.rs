@@ -141,3 +141,11 @@ pub(crate) fn is_per_vertex(module: &Module, stage: Stage, variable: ValueId) ->
         _ => false,
     }
 }
+
+/// Whether a builtin output is a member of `gl_PerVertex`.
+pub(crate) fn is_in_vertex_block(builtin: Builtin) -> bool {
+    matches!(
+        builtin,
+        Builtin::Position | Builtin::PointSize | Builtin::ClipDistance | Builtin::CullDistance
+    )
+}

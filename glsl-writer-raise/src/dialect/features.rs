@@ -118,6 +118,7 @@ features! {
     VARYING_LOCATIONS "a location on a varying" =
         [core(410).or("GL_ARB_separate_shader_objects", 330), core(310)];
     UNMATCHED_INVARIANCE "an invariant output for a plain input" = [core(420), core(300)];
+    TRANSFORM_FEEDBACK "transform feedback" = [core(440).or("GL_ARB_enhanced_layouts", 410), NEVER];
     COMPONENTS "a component within a location" = [core(440), NEVER];
     NO_PERSPECTIVE "interpolation without perspective" =
         [core(330), extension("GL_NV_shader_noperspective_interpolation", 300)];

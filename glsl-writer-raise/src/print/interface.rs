@@ -138,6 +138,10 @@ impl Printer<'_> {
         } else {
             "out "
         };
+        if space == AddressSpace::Output {
+            let in_block = self.captured_builtins()?;
+            variables.retain(|var| !in_block.contains(var));
+        }
         for var in variables {
             match module.attributes(var).builtin {
                 Some(builtin) => self.redeclaration(var, builtin, keyword)?,
@@ -147,7 +151,7 @@ impl Printer<'_> {
         Ok(())
     }
 
-    fn is_invariant(&self, var: ValueId) -> bool {
+    pub(super) fn is_invariant(&self, var: ValueId) -> bool {
         (self.module.attributes(var).flags).contains(AttributeFlags::INVARIANT)
             && self.module.space(var) == Some(AddressSpace::Output)
             && !matches!(self.entry.stage, Stage::Fragment | Stage::TessControl)
@@ -196,6 +200,8 @@ impl Printer<'_> {
         layout.number("component", attributes.component.filter(|&it| it > 0));
         layout.number("index", attributes.blend_source.filter(|&it| it > 0));
         layout.number("stream", attributes.stream.filter(|&it| it > 0));
+        layout.xfb_buffer(attributes);
+        layout.number("xfb_offset", attributes.xfb_offset);
         layout.print(&mut self.code);
         self.code.push(match attributes.interpolation {
             Some(Interpolation::Flat) => "flat ",

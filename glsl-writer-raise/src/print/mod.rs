@@ -8,6 +8,7 @@ mod interface;
 mod reserved;
 mod resources;
 mod statements;
+mod transform_feedback;
 mod types;
 
 use orchil_core_ir::{EntryPoint, InstFlags, InstId, Module, Op, Scalar, TypeId, ValueId};

@@ -13,6 +13,7 @@ mod constant_buffer_members;
 mod constant_buffers;
 mod dead_branches;
 mod endless_loops;
+mod float_controls;
 mod fxc;
 mod image_queries;
 mod images;

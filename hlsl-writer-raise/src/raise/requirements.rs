@@ -8,6 +8,7 @@ use orchil_core_ir::{
 };
 use orchil_core_transform::LowestVersion;
 
+use super::float_controls;
 use crate::ShaderModel::{self, V5_0, V5_1, V6_0, V6_1, V6_2, V6_3, V6_4, V6_5, V6_6, V6_7, V6_8};
 use crate::dialect::{
     self, Form, Intrinsic, RegisterClass, core_function, is_structured, register_class,
@@ -25,12 +26,19 @@ pub(super) fn run(module: &Module, target: ShaderModel) -> Result<Report, Error>
     let mut lowest = LowestVersion::new(V5_0);
     let mut note = |Need(since, feature), culprit: Culprit| lowest.note_at(since, feature, culprit);
 
-    let mut has_groups = false;
+    let (mut has_groups, mut float_flags) = (false, Vec::new());
     for function in module.entry_points() {
         let Some(entry) = &module[function].entry_point else {
             continue;
         };
         has_groups |= entry.stage.has_workgroups();
+        float_flags.extend(float_controls::compiler_flags(entry.modes.flags));
+        if entry.modes.flags.intersects(float_controls::DENORM_32) {
+            note(
+                Need(V6_2, "a choice of what happens to subnormal floats"),
+                function.into(),
+            );
+        }
         note(of_stage(entry.stage), function.into());
         note(of_signature(&entry.output), function.into());
         for &param in module.params(function) {
@@ -83,6 +91,7 @@ pub(super) fn run(module: &Module, target: ShaderModel) -> Result<Report, Error>
         lowest_shader_model: needs,
         uses_16_bit_types,
         uses_unbounded_arrays,
+        float_flags,
         ..Report::default()
     })
 }

@@ -1,8 +1,8 @@
 //! Protects from Metal's fast math, which is on by default, what the shader needs to be exact.
 //!
-//! Fast math assumes that no value is a NaN or infinite. A shader that tests for those, or spells
-//! one, gets the mode that turns it off. Compilers before Xcode 16 ignore that pragma and fold
-//! `isnan` and `isinf` to false, so the tests also look at the bits.
+//! Fast math assumes that no value is a NaN or infinite. A shader that tests for those, spells
+//! one or has a float control for them gets the mode that turns it off. Compilers before Xcode 16
+//! ignore that pragma and fold `isnan` and `isinf` to false, so the tests also look at the bits.
 //!
 //! ```text
 //! %nan = is_nan %x      %nan = gt (and (bitcast %x), 0x7fffffffu), 0x7f800000u
@@ -15,8 +15,8 @@
 //! ```
 
 use orchil_core_ir::{
-    Builder, Constant, FunctionId, InstFlags, InstId, Module, Op, Opcode, Scalar, SideTable,
-    TypeId, ValueId,
+    Builder, Constant, FloatControl, FunctionId, InstFlags, InstId, ModeFlags, Module, Op, Opcode,
+    Scalar, SideTable, TypeId, ValueId,
 };
 use orchil_core_transform::Error;
 use smallvec::SmallVec;
@@ -24,9 +24,15 @@ use smallvec::SmallVec;
 use super::add_mode;
 use crate::dialect::SAFE_MATH;
 
+/// The float controls that Metal meets. It may flush subnormal floats or keep them.
+pub(super) const FLOAT_CONTROLS: ModeFlags =
+    (FloatControl::RoundToEven.modes()).union(FloatControl::SpecialFloats.modes());
+
 pub(super) fn run(module: &mut Module, entry: FunctionId) -> Result<(), Error> {
     let tests = module.find_codes(&[Opcode::IsNan, Opcode::IsInf]);
-    if !tests.is_empty() || uses_non_finite_constant(module) {
+    let modes = module[entry].entry_point.as_ref().map(|it| it.modes.flags);
+    let is_asked = modes.is_some_and(|it| it.intersects(FloatControl::SpecialFloats.modes()));
+    if is_asked || !tests.is_empty() || uses_non_finite_constant(module) {
         add_mode(module, entry, &SAFE_MATH);
     }
     for inst in tests {

@@ -128,6 +128,14 @@ impl Backend for HlslOptions {
         let mut written = Written::new(output.text);
         let warn = |it: &hlsl::Warning| Warning::new(it.code(), it.to_string());
         (written.warnings).extend(output.report.warnings.iter().map(warn));
+        if !output.report.float_flags.is_empty() {
+            let flags = output.report.float_flags.join(" ");
+            let message =
+                format!("compile with `{flags}`, or the shader's float controls are not met");
+            written
+                .warnings
+                .push(Warning::new("float-controls", message));
+        }
         if request.reflect
             && let Some(entry) = module.entry_points().last()
             && let Some(stage) = module[entry].stage()
@@ -218,12 +226,14 @@ fn compilation(report: &hlsl::Report, model: ShaderModel, stage: Stage, entry_na
     if report.uses_16_bit_types {
         flags.push("-enable-16bit-types");
     }
+    flags.extend(&report.float_flags);
     let fxc_flags = (model < ShaderModel::V6_0).then(|| {
         let unbounded =
             (report.uses_unbounded_arrays).then_some("/enable_unbounded_descriptor_tables");
         let flags = ["/T", &profile, "/E", entry_name]
             .into_iter()
-            .chain(unbounded);
+            .chain(unbounded)
+            .chain(report.float_flags.iter().copied());
         flags.map(String::from).collect()
     });
     Hlsl {

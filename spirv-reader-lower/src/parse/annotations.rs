@@ -108,6 +108,8 @@ const MEANINGFUL: &[Decoration] = &[
     Decoration::Component,
     Decoration::Index,
     Decoration::Stream,
+    Decoration::XfbBuffer,
+    Decoration::XfbStride,
     Decoration::InputAttachmentIndex,
     Decoration::Restrict,
     Decoration::Aliased,
@@ -139,9 +141,6 @@ const IGNORED: &[Decoration] = &[
     Decoration::LinkageAttributes,
     // Notes for reflection tools, which drivers ignore too.
     Decoration::CounterBuffer,
-    // They do nothing without the `Xfb` execution mode, which is refused.
-    Decoration::XfbBuffer,
-    Decoration::XfbStride,
 ];
 
 /// What `FPFastMathMode` must allow before an instruction may ignore NaNs, infinities and the sign
@@ -159,6 +158,11 @@ const REWRITES: FPFastMathMode = FPFastMathMode::ALLOW_RECIP
 fn allows(mode: u32, wanted: FPFastMathMode) -> bool {
     let mode = FPFastMathMode::from_bits_retain(mode);
     mode.contains(wanted) || mode.contains(FPFastMathMode::FAST)
+}
+
+/// Whether a fast-math mode allows all that an instruction without one may do.
+pub(super) fn is_fast_math(mode: u32) -> bool {
+    allows(mode, ORDINARY_FLOATS | REWRITES)
 }
 
 /// Reads a name, a decoration, or the application of a group of them.
@@ -266,9 +270,7 @@ fn instruction_flags(Decorated { decoration, value }: Decorated) -> InstFlags {
         Decoration::NonUniform => InstFlags::NON_UNIFORM,
         Decoration::NoSignedWrap => InstFlags::NO_SIGNED_WRAP,
         Decoration::NoContraction | Decoration::FPRoundingMode => InstFlags::PRECISE,
-        Decoration::FPFastMathMode if !allows(value, ORDINARY_FLOATS | REWRITES) => {
-            InstFlags::PRECISE
-        }
+        Decoration::FPFastMathMode if !is_fast_math(value) => InstFlags::PRECISE,
         _ => InstFlags::empty(),
     }
 }

@@ -7,38 +7,50 @@ use super::annotations::{Decorated, MemberFact};
 use super::types::StructIndex;
 use super::words::Id;
 use super::{Parser, builtins};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
-/// The attributes of an input or an output.
+/// The attributes of an input or an output. Only for one that `is_captured` do the decorations of
+/// transform feedback mean anything.
 pub(super) fn of_interface(
     p: &mut Parser<'_>,
     variable: Id,
     structure: Option<StructIndex>,
+    is_captured: bool,
 ) -> Result<Attributes> {
     let mut attributes = Attributes::default();
     for decorated in p.decorations(variable) {
-        apply_to_interface(p, &mut attributes, decorated)?;
+        apply_to_interface(p, &mut attributes, decorated, is_captured)?;
     }
     if let Some(structure) = structure {
         let is_block = p.is_decorated(p.structs[structure].id, Decoration::Block);
         attributes.flags.set(AttributeFlags::BLOCK, is_block);
-        attributes.members = of_members(p, structure)?;
+        attributes.members = of_members(p, structure, is_captured)?;
     }
     Ok(attributes)
 }
 
-fn of_members(p: &mut Parser<'_>, structure: StructIndex) -> Result<Vec<Attributes>> {
+fn of_members(
+    p: &mut Parser<'_>,
+    structure: StructIndex,
+    is_captured: bool,
+) -> Result<Vec<Attributes>> {
     let (id, count) = (p.structs[structure].id, p.structs[structure].members.len());
     p.budget.spend(count + p.member_annotations(id).count())?;
     let mut members = vec![Attributes::default(); count];
     for (index, decorated) in p.member_decorations(id) {
         if let Some(member) = members.get_mut(index) {
-            apply_to_interface(p, member, decorated)?;
+            apply_to_interface(p, member, decorated, is_captured)?;
         }
     }
     for (index, member) in members.iter_mut().enumerate() {
         if let Some(inner) = p.structs[structure].members[index] {
-            member.members = of_members(p, inner)?;
+            member.members = of_members(p, inner, is_captured)?;
+            if has_xfb_offsets(member) {
+                return Err(Error::unsupported_with(
+                    "transform feedback offsets within a nested struct",
+                    "give the offset to the outermost member",
+                ));
+            }
         }
     }
     if members.iter().all(Attributes::is_empty) {
@@ -47,10 +59,16 @@ fn of_members(p: &mut Parser<'_>, structure: StructIndex) -> Result<Vec<Attribut
     Ok(members)
 }
 
+/// Whether some member says where it is captured.
+pub(super) fn has_xfb_offsets(attributes: &Attributes) -> bool {
+    attributes.members.iter().any(|it| it.xfb_offset.is_some())
+}
+
 fn apply_to_interface(
     p: &Parser<'_>,
     attributes: &mut Attributes,
     decorated: Decorated,
+    is_captured: bool,
 ) -> Result<()> {
     let Decorated { decoration, value } = decorated;
     match decoration {
@@ -60,6 +78,9 @@ fn apply_to_interface(
         Decoration::Index => attributes.blend_source = Some(value),
         Decoration::UserSemantic => attributes.semantic = p.decoration_text(value)?,
         Decoration::Stream => attributes.stream = Some(value),
+        Decoration::XfbBuffer if is_captured => attributes.xfb_buffer = Some(value),
+        Decoration::XfbStride if is_captured => attributes.xfb_stride = Some(value),
+        Decoration::Offset if is_captured => attributes.xfb_offset = Some(value),
         Decoration::Flat => attributes.interpolation = Some(Interpolation::Flat),
         Decoration::PerVertexKHR => attributes.interpolation = Some(Interpolation::PerVertex),
         // It means nothing beside either of those, in whichever order they come.

@@ -78,6 +78,7 @@ pub(super) fn translate(number: u32) -> Result<Builtin> {
         BuiltIn::ObjectToWorldKHR => Builtin::ObjectToWorld,
         BuiltIn::WorldToObjectKHR => Builtin::WorldToObject,
         BuiltIn::HitKindKHR => Builtin::HitKind,
+        BuiltIn::HitTriangleVertexPositionsKHR => Builtin::TriangleVertices,
         other => return Err(refusals::named("the builtin ", other)),
     })
 }

@@ -3,7 +3,7 @@
 use orchil_core_ir::{Extent, InstFlags, Op as Ir, Type, TypeId, ValueId};
 
 use super::words::Instruction;
-use super::{Parser, Values, addresses, qualifiers, refusals};
+use super::{Parser, Values, addresses, cooperative, qualifiers, refusals};
 use crate::error::{Error, Result};
 
 /// The longest array that a logical copy rebuilds element by element, rather than in a loop.
@@ -14,6 +14,9 @@ pub(super) fn construct(
     ty: TypeId,
     instruction: &mut Instruction<'_>,
 ) -> Result<ValueId> {
+    if p.b.module.types.as_cooperative(ty).is_some() {
+        return cooperative::splat(p, ty, instruction);
+    }
     if !p.b.module.types.is_data(ty) {
         return Err(refusals::unresolved_root());
     }
@@ -25,6 +28,9 @@ pub(super) fn replicate(
     ty: TypeId,
     instruction: &mut Instruction<'_>,
 ) -> Result<ValueId> {
+    if p.b.module.types.as_cooperative(ty).is_some() {
+        return cooperative::splat(p, ty, instruction);
+    }
     let part = p.operand(instruction)?;
     let count = p.b.module.types.element_count(ty);
     let count = count

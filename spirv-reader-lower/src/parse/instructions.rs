@@ -13,8 +13,8 @@ use super::table::Form::{
 use super::table::{CORE_ROWS, Row, row};
 use super::words::{Instruction, Offset};
 use super::{
-    Parser, addresses, arithmetic, composite, lines, memory, ray_tracing, refusals, subgroup,
-    synchronization,
+    Parser, addresses, arithmetic, composite, cooperative, lines, memory, ray_tracing, refusals,
+    subgroup, synchronization,
 };
 use crate::dialect::CODE;
 use crate::error::Result;
@@ -24,7 +24,8 @@ use crate::limits::Limit;
 #[inline(never)]
 pub(super) fn read_run(p: &mut Parser<'_>, run: Range<Offset>) -> Result<()> {
     let (words, mut offset) = (p.words, run.start);
-    let rows = if p.short_paths { &CORE_ROWS[..] } else { &[] };
+    let is_ordinary = p.short_paths && !p.has_cooperative_matrices;
+    let rows = if is_ordinary { &CORE_ROWS[..] } else { &[] };
     lines::start_run(p, &run);
     while offset < run.end {
         let mut instruction = words.instruction(offset)?;
@@ -33,7 +34,7 @@ pub(super) fn read_run(p: &mut Parser<'_>, run: Range<Offset>) -> Result<()> {
         let row = match rows.get(instruction.op as usize) {
             Some(row) => row,
             None => {
-                general = row(instruction.op);
+                general = cooperative::row(p, instruction).unwrap_or_else(|| row(instruction.op));
                 &general
             }
         };
@@ -160,7 +161,12 @@ pub(super) fn specialized(
 ) -> Result<ValueId> {
     let is_composite = matches!(
         instruction.op,
-        Op::Select | Op::Bitcast | Op::VectorShuffle | Op::CompositeExtract | Op::CompositeInsert
+        Op::CooperativeMatrixLengthKHR
+            | Op::Select
+            | Op::Bitcast
+            | Op::VectorShuffle
+            | Op::CompositeExtract
+            | Op::CompositeInsert
     );
     match row(instruction.op) {
         Row::Value(form @ (Plain(_) | Cast(..) | Convert { .. })) => {

@@ -61,7 +61,7 @@ pub(super) fn copy(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Res
 /// Takes one set of memory operands, if there is one, and sets the builder's flags by it and by the
 /// pointer's variable.
 #[inline]
-fn apply_memory_operands(
+pub(super) fn apply_memory_operands(
     p: &mut Parser<'_>,
     pointer: ValueId,
     instruction: &mut Instruction<'_>,

@@ -10,6 +10,7 @@ mod attributes;
 mod builtins;
 mod composite;
 mod constants;
+mod cooperative;
 mod declarations;
 mod entry_points;
 mod extended;
@@ -107,6 +108,8 @@ struct Parser<'a> {
     budget: Budget,
     /// Whether the commonest forms of an instruction may skip the code that reads any form.
     short_paths: bool,
+    /// Whether such a type is declared. Arithmetic must then look at its result's type.
+    has_cooperative_matrices: bool,
 }
 
 impl<'a> Parser<'a> {
@@ -130,6 +133,7 @@ impl<'a> Parser<'a> {
             lines: lines::Lines::default(),
             budget: Budget::default(),
             short_paths: true,
+            has_cooperative_matrices: false,
         }
     }
 
@@ -138,6 +142,7 @@ impl<'a> Parser<'a> {
         functions::index(self, first_function)?;
         let listed = entry_points::declare(self)?;
         functions::read_reached(self)?;
+        self.entry_points.fast_math.apply(self.b.module);
         lines::finish(self);
         qualifiers::pass_to_callers(self)?;
         listed_variables::reach(self.b.module, &listed);

@@ -23,6 +23,10 @@ pub(super) fn query(
         Ir::RayQueryCandidate
     };
     let value = p.infer(op(field), &[query])?;
+    if field == RayQueryField::TriangleVertices {
+        let corners = [0u32, 1, 2].map(|column| p.b.access(value, [column]));
+        return Ok(p.b.typed(Ir::Construct, ty, &corners));
+    }
     Ok(p.coerce(value, ty))
 }
 

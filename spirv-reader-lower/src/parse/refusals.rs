@@ -15,8 +15,8 @@ struct Feature {
 const FEATURES: &[Feature] = &[
     Feature {
         marks: &["CooperativeMatrix", "CoopMat"],
-        name: "cooperative matrices",
-        advice: "compile a variant that multiplies with ordinary or subgroup arithmetic",
+        name: "a vendor's cooperative matrices",
+        advice: "compile a variant that uses only GL_KHR_cooperative_matrix",
     },
     Feature {
         marks: &["CooperativeVector", "TypeVectorId", "Tensor"],
@@ -41,29 +41,14 @@ const FEATURES: &[Feature] = &[
         advice: "declare each resource, or an array of them, with a set and a binding",
     },
     Feature {
-        marks: &["TriangleVertexPositions"],
-        name: "ray tracing position fetch",
-        advice: "read the positions from a vertex buffer",
-    },
-    Feature {
         marks: &["HitObject", "ReorderThread"],
         name: "shader execution reordering",
         advice: "trace the ray with an ordinary call",
     },
     Feature {
-        marks: &["Xfb"],
-        name: "transform feedback",
-        advice: "remove the xfb qualifiers, and set up stream output in the application",
-    },
-    Feature {
-        marks: &[
-            "Denorm",
-            "RoundingMode",
-            "SignedZeroInfNan",
-            "FPFastMathDefault",
-        ],
-        name: "float controls",
-        advice: "compile the shader without them, and mark the results that matter `precise`",
+        marks: &["RoundingMode"],
+        name: "a rounding mode other than to the nearest for one conversion",
+        advice: "set the rounding mode for the whole entry point",
     },
     Feature {
         marks: &[

@@ -10,8 +10,8 @@ use spirv::Op;
 use super::arithmetic::Sign::{self, First, OfResult, Signed, Unsigned};
 use super::words::{CORE_OPCODE_COUNT, Instruction};
 use super::{
-    Parser, addresses, arithmetic, composite, constants, extended, functions, image, instructions,
-    memory, pointer_codes, ray_tracing, subgroup, synchronization, variables,
+    Parser, addresses, arithmetic, composite, constants, cooperative, extended, functions, image,
+    instructions, memory, pointer_codes, ray_tracing, subgroup, synchronization, variables,
 };
 use crate::error::Result;
 
@@ -86,6 +86,11 @@ fn quick_row(op: Op) -> Row {
 #[inline(never)]
 pub(super) fn row(op: Op) -> Row {
     Row::Value(match op {
+        Op::CooperativeMatrixLoadKHR => Custom(cooperative::load),
+        Op::CooperativeMatrixStoreKHR => return Row::Other(cooperative::store),
+        Op::CooperativeMatrixMulAddKHR => Custom(cooperative::mul_add),
+        Op::CooperativeMatrixLengthKHR => Custom(cooperative::length),
+
         Op::FAdd => Plain(Ir::Add),
         Op::FSub => Plain(Ir::Sub),
         Op::FMul => Plain(Ir::Mul),
@@ -342,6 +347,7 @@ pub(super) fn row(op: Op) -> Row {
         Op::RayQueryGetIntersectionObjectRayDirectionKHR => RayQuery(Field::ObjectRayDirection),
         Op::RayQueryGetIntersectionObjectToWorldKHR => RayQuery(Field::ObjectToWorld),
         Op::RayQueryGetIntersectionWorldToObjectKHR => RayQuery(Field::WorldToObject),
+        Op::RayQueryGetIntersectionTriangleVertexPositionsKHR => RayQuery(Field::TriangleVertices),
 
         _ => return other_row(op),
     })

@@ -10,7 +10,7 @@ use spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 use super::annotations::{Decorated, MemberAnnotation, MemberFact};
 use super::ids::Meaning;
 use super::words::{Id, Instruction};
-use super::{Parser, addresses, refusals};
+use super::{Parser, addresses, cooperative, refusals};
 use crate::error::{Error, Result};
 use crate::limits::Limit;
 
@@ -88,7 +88,7 @@ pub(super) fn declare(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> 
 }
 
 /// A type that holds no array or struct.
-fn leaf(p: &Parser<'_>, instruction: &mut Instruction<'_>) -> Result<Type> {
+fn leaf(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> Result<Type> {
     Ok(match instruction.op {
         Op::TypeVoid => Type::Void,
         Op::TypeBool => Type::Scalar(Scalar::Bool),
@@ -114,6 +114,7 @@ fn leaf(p: &Parser<'_>, instruction: &mut Instruction<'_>) -> Result<Type> {
             _ => return Err(Error::invalid("a sampled image must hold an image")),
         },
         Op::TypeAccelerationStructureKHR => Type::AccelerationStructure,
+        Op::TypeCooperativeMatrixKHR => cooperative::matrix_type(p, instruction)?,
         Op::TypeRayQueryKHR => Type::RayQuery,
         op => return Err(refusals::opcode(op)),
     })

@@ -1,8 +1,8 @@
 //! Variables. Their decorations refine their types: access, image usage and address space.
 
 use orchil_core_ir::{
-    Access, AddressSpace, Array, Attributes, Image, ImageUsage, InstFlags, Op as Ir, SideTable,
-    Type, TypeId, Types, ValueId,
+    Access, AddressSpace, Array, AttributeFlags, Attributes, Image, ImageUsage, InstFlags,
+    Op as Ir, SideTable, Type, TypeId, Types, ValueId,
 };
 use rustc_hash::FxHashMap;
 use spirv::{Decoration, StorageClass};
@@ -23,7 +23,8 @@ pub(super) struct Variables {
     /// Whether any pointer type has a stride, and the pointers that are of such a type.
     pub has_pointer_strides: bool,
     pub pointer_strides: FxHashMap<Id, u32>,
-    has_workgroup_block: bool,
+    /// The workgroup variables that are blocks, each with its type as it is laid out.
+    workgroup_blocks: Vec<(ValueId, TypeId)>,
 }
 
 #[inline]
@@ -95,10 +96,6 @@ pub(super) fn declare(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> 
             space = AddressSpace::Storage;
             Some(attributes_in(p, space, id, pointee)?)
         }
-        AddressSpace::Workgroup if has(p, Decoration::Block) => {
-            note_workgroup_block(p)?;
-            None
-        }
         _ => Some(attributes_in(p, space, id, pointee)?),
     };
 
@@ -106,6 +103,9 @@ pub(super) fn declare(p: &mut Parser<'_>, instruction: &mut Instruction<'_>) -> 
     let variable = add(p, id, ty, initial);
     if let Some(attributes) = attributes {
         register(p, space, id, variable, attributes);
+    }
+    if space == AddressSpace::Workgroup && has(p, Decoration::Block) {
+        note_workgroup_block(p, variable, pointee.ty)?;
     }
     // A resource has an attribute for this, and nothing else can see a shader's own variables.
     if matches!(
@@ -137,7 +137,18 @@ fn attributes_in(
 ) -> Result<Attributes> {
     match space {
         AddressSpace::Input | AddressSpace::Output => {
-            attributes::of_interface(p, id, pointee.structure)
+            let is_captured = space == AddressSpace::Output && p.entry_points.captures_outputs;
+            let found = attributes::of_interface(p, id, pointee.structure, is_captured)?;
+            // Each element would go to a buffer of its own.
+            if attributes::has_xfb_offsets(&found)
+                && p.b.module.types.as_array(pointee.ty).is_some()
+            {
+                return Err(Error::unsupported_with(
+                    "transform feedback of an array of blocks",
+                    "declare a block for each buffer",
+                ));
+            }
+            Ok(found)
         }
         AddressSpace::Uniform | AddressSpace::Storage | AddressSpace::Handle => {
             attributes::of_resource(p, id, pointee.structure)
@@ -173,14 +184,24 @@ fn register(
 }
 
 /// Workgroup blocks all lie at the same address. One alone is an ordinary variable.
-fn note_workgroup_block(p: &mut Parser<'_>) -> Result<()> {
-    match std::mem::replace(&mut p.variables.has_workgroup_block, true) {
-        false => Ok(()),
-        true => Err(Error::unsupported_with(
-            "workgroup blocks that alias each other",
-            "declare one shared array, and convert its elements with bit casts",
-        )),
+fn note_workgroup_block(p: &mut Parser<'_>, variable: ValueId, laid_out: TypeId) -> Result<()> {
+    let (module, blocks) = (&mut *p.b.module, &mut p.variables.workgroup_blocks);
+    blocks.push((variable, laid_out));
+    for &(block, ty) in blocks.last_chunk::<2>().into_iter().flatten() {
+        if module
+            .def(block)
+            .is_some_and(|it| !module.operands(it).is_empty())
+        {
+            return Err(Error::unsupported_with(
+                "an initial value for workgroup blocks that alias each other",
+                "store the value in the entry point",
+            ));
+        }
+        let ty = module.types.pointer(AddressSpace::Workgroup, ty);
+        module.set_ty(block, ty);
+        module.attributes_mut(block).flags |= AttributeFlags::BLOCK | AttributeFlags::ALIASED;
     }
+    Ok(())
 }
 
 fn variable_type(

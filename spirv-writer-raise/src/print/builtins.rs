@@ -77,6 +77,7 @@ const BUILTINS: &[(Builtin, BuiltIn)] = {
         (B::ObjectToWorld, S::ObjectToWorldKHR),
         (B::WorldToObject, S::WorldToObjectKHR),
         (B::HitKind, S::HitKindKHR),
+        (B::TriangleVertices, S::HitTriangleVertexPositionsKHR),
     ]
 };
 
@@ -114,6 +115,7 @@ fn need(builtin: Builtin, stage: Stage) -> Option<Need> {
             | B::SubgroupLtMask,
             _,
         ) => C::GroupNonUniformBallot,
+        (B::TriangleVertices, _) => C::RayTracingPositionFetchKHR,
         (B::RayCullMask, _) => C::RayCullMaskKHR,
         _ => return None,
     };

@@ -14,6 +14,7 @@ pub(super) type ScalarIds = FxHashMap<(Scalar, u64), Word>;
 const SPECIALIZABLE: &[Spv] = {
     use Spv::*;
     &[
+        CooperativeMatrixLengthKHR,
         SConvert,
         UConvert,
         FConvert,

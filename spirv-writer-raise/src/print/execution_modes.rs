@@ -1,8 +1,8 @@
 //! The execution modes of an entry point, and what each needs.
 
 use orchil_core_ir::{
-    DepthMode, DerivativeGroup, EntryPoint, Extent, Interlock, ModeFlags, Primitive, Scalar,
-    Spacing, Stage, TypeId, Winding,
+    DepthMode, DerivativeGroup, EntryPoint, Extent, FloatControl, Interlock, ModeFlags, Primitive,
+    Scalar, Spacing, Stage, TypeId, Winding,
 };
 use spirv::{BuiltIn, Capability, Decoration, ExecutionMode as Mode, Op as Spv, Word};
 
@@ -70,6 +70,7 @@ const FLAGS: &[(ModeFlags, Mode)] = {
         (F::EARLY_FRAGMENT_TESTS, Mode::EarlyFragmentTests),
         (F::POST_DEPTH_COVERAGE, Mode::PostDepthCoverage),
         (F::POINT_MODE, Mode::PointMode),
+        (F::TRANSFORM_FEEDBACK, Mode::Xfb),
         (F::MAXIMAL_RECONVERGENCE, Mode::MaximallyReconvergesKHR),
         (
             F::SUBGROUP_UNIFORM_CONTROL_FLOW,
@@ -79,6 +80,14 @@ const FLAGS: &[(ModeFlags, Mode)] = {
         (F::REQUIRE_FULL_QUADS, Mode::RequireFullQuadsKHR),
     ]
 };
+
+const FLOAT_CONTROLS: &[(FloatControl, Mode)] = &[
+    (FloatControl::DenormPreserve, Mode::DenormPreserve),
+    (FloatControl::DenormFlush, Mode::DenormFlushToZero),
+    (FloatControl::SpecialFloats, Mode::SignedZeroInfNanPreserve),
+    (FloatControl::RoundToEven, Mode::RoundingModeRTE),
+    (FloatControl::RoundToZero, Mode::RoundingModeRTZ),
+];
 
 /// What a mode needs beyond the capability of its stage.
 fn need(mode: Mode) -> Option<Need> {
@@ -95,6 +104,12 @@ fn need(mode: Mode) -> Option<Need> {
         }
         Mode::DerivativeGroupQuadsKHR => C::ComputeDerivativeGroupQuadsKHR.into(),
         Mode::DerivativeGroupLinearKHR => C::ComputeDerivativeGroupLinearKHR.into(),
+        Mode::Xfb => C::TransformFeedback.into(),
+        Mode::DenormPreserve => C::DenormPreserve.into(),
+        Mode::DenormFlushToZero => C::DenormFlushToZero.into(),
+        Mode::SignedZeroInfNanPreserve => C::SignedZeroInfNanPreserve.into(),
+        Mode::RoundingModeRTE => C::RoundingModeRTE.into(),
+        Mode::RoundingModeRTZ => C::RoundingModeRTZ.into(),
         Mode::PostDepthCoverage => C::SampleMaskPostDepthCoverage.into(),
         Mode::QuadDerivativesKHR | Mode::RequireFullQuadsKHR => C::QuadControlKHR.into(),
         Mode::MaximallyReconvergesKHR => Feature::MaximalReconvergence.into(),
@@ -137,6 +152,10 @@ impl Printer<'_> {
             if modes.flags.contains(flag) {
                 self.mode(id, mode, &[]);
             }
+        }
+        for (rule, scalar) in FloatControl::among(modes.flags) {
+            let mode = self.look_up(FLOAT_CONTROLS, rule);
+            self.mode(id, mode, &[scalar.bits()]);
         }
         for (mode, count) in [
             (Mode::Invocations, modes.invocations),

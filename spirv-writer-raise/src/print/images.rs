@@ -82,7 +82,7 @@ impl Printer<'_> {
             .or(arguments.compare)
             .or(arguments.component);
         operands.extend(third.map(|value| self.id(value)));
-        operands.extend(self.optional_operands(arguments));
+        operands.extend(self.optional_operands(inst, arguments));
 
         let Forms { plain, sparse } = forms(op, image, arguments);
         if !arguments.residency {
@@ -98,7 +98,7 @@ impl Printer<'_> {
     }
 
     /// The mask of optional operands, and those operands, or nothing if there are none.
-    fn optional_operands(&mut self, arguments: &ImageArguments) -> Words {
+    fn optional_operands(&mut self, inst: InstId, arguments: &ImageArguments) -> Words {
         let offset = match arguments.offset {
             Some(offset) if !self.is_fixed(offset) => ImageOperands::OFFSET,
             _ => ImageOperands::CONST_OFFSET,
@@ -125,6 +125,24 @@ impl Printer<'_> {
         }
         if mask.contains(ImageOperands::MIN_LOD) {
             self.require(Capability::MinLod);
+        }
+        if self
+            .module
+            .types
+            .as_image(self.module.ty(arguments.image))
+            .is_some_and(is_storage)
+        {
+            let promise = self.promise(inst);
+            let coherent = match promise.is_write {
+                true => ImageOperands::MAKE_TEXEL_AVAILABLE,
+                false => ImageOperands::MAKE_TEXEL_VISIBLE,
+            };
+            mask.set(
+                coherent | ImageOperands::NON_PRIVATE_TEXEL,
+                promise.scope.is_some(),
+            );
+            mask.set(ImageOperands::VOLATILE_TEXEL, promise.is_volatile);
+            words.extend(promise.scope);
         }
         if !mask.is_empty() {
             words.insert(0, mask.bits());

@@ -61,7 +61,8 @@ impl Printer<'_> {
                 let is_known = self.arithmetic(inst)
                     || self.image_op(inst)
                     || self.subgroup_op(inst)
-                    || self.pipeline_op(inst);
+                    || self.pipeline_op(inst)
+                    || self.cooperative_op(inst);
                 if !is_known {
                     self.refuse(format!("the op `{}`", op.name()), NO_COUNTERPART);
                 }

@@ -3,26 +3,42 @@
 use orchil_core_ir::{InstFlags, InstId, Op};
 use spirv::{MemoryAccess, Op as Spv};
 
-use super::Printer;
+use super::{Printer, Words};
 
 impl Printer<'_> {
     pub(super) fn load_or_store(&mut self, inst: InstId) {
         let mut operands = self.operand_ids(inst);
-        let alignment = self.alignment(self.module.operand(inst, 0));
-        let mut access = MemoryAccess::empty();
-        access.set(MemoryAccess::ALIGNED, alignment.is_some());
-        access.set(
-            MemoryAccess::VOLATILE,
-            self.module.flags(inst).contains(InstFlags::VOLATILE),
-        );
-        if !access.is_empty() {
-            operands.push(access.bits());
-            operands.extend(alignment);
-        }
+        operands.extend(self.memory_operands(inst));
         match self.module.op(inst) {
             Op::Load => self.emit(inst, Spv::Load, &operands),
             _ => self.emit(inst, Spv::Store, &operands),
         }
+    }
+
+    /// The mask of an access through its first operand and what that asks for, or nothing.
+    pub(super) fn memory_operands(&mut self, inst: InstId) -> Words {
+        let (alignment, promise) = (
+            self.alignment(self.module.operand(inst, 0)),
+            self.promise(inst),
+        );
+        let is_volatile =
+            promise.is_volatile || self.module.flags(inst).contains(InstFlags::VOLATILE);
+        let mut mask = MemoryAccess::empty();
+        mask.set(MemoryAccess::VOLATILE, is_volatile);
+        mask.set(MemoryAccess::ALIGNED, alignment.is_some());
+        let coherent = match promise.is_write {
+            true => MemoryAccess::MAKE_POINTER_AVAILABLE,
+            false => MemoryAccess::MAKE_POINTER_VISIBLE,
+        };
+        mask.set(
+            coherent | MemoryAccess::NON_PRIVATE_POINTER,
+            promise.scope.is_some(),
+        );
+        let mask = (!mask.is_empty()).then_some(mask.bits());
+        [mask, alignment, promise.scope]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 
     /// Raising has made the operand an access with one index into the buffer's struct.

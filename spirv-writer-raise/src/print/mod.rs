@@ -10,6 +10,7 @@ mod builtins;
 mod composites;
 mod constants;
 mod control_flow;
+mod cooperative;
 mod descriptors;
 mod entry_points;
 mod execution_modes;
@@ -19,6 +20,7 @@ mod images;
 mod instructions;
 mod lines;
 mod memory;
+mod memory_model;
 mod narrow_types;
 mod pipeline_ops;
 mod requirements;
@@ -63,8 +65,12 @@ type Words = SmallVec<[Word; 8]>;
 pub fn print(module: &Module, options: &Options) -> Result<Vec<u8>, Error> {
     let mut printer = Printer::new(module, options);
     printer.require(Capability::Shader);
+    if printer.has_vulkan_model() {
+        printer.require(Capability::VulkanMemoryModel);
+    }
     printer.root_block();
     printer.functions();
+    printer.require_unstored_types();
     printer.finish()
 }
 
@@ -91,6 +97,7 @@ struct Printer<'a> {
     /// Whether instructions are those of the root block, and so become specialization constants.
     is_at_module_scope: bool,
     has_streams: bool,
+    memory_model: MemoryModel,
     /// Whether `precise` also asks for NaNs, infinities and the sign of zero.
     keeps_special_floats: bool,
     /// The stages of the entry points, without repeats.
@@ -132,6 +139,7 @@ impl<'a> Printer<'a> {
             flow: control_flow::Flow::default(),
             lines: lines::Lines::default(),
             is_at_module_scope: false,
+            memory_model: memory_model::of(module),
             has_streams: pipeline_ops::has_streams(module),
             keeps_special_floats: (module.functions())
                 .filter_map(|function| module[function].entry_point.as_ref())
@@ -279,7 +287,7 @@ impl<'a> Printer<'a> {
             true => AddressingModel::PhysicalStorageBuffer64,
             false => AddressingModel::Logical,
         };
-        let model = [addressing as Word, MemoryModel::GLSL450 as Word];
+        let model = [addressing as Word, self.memory_model as Word];
         out.push(Spv::MemoryModel, &model);
         out
     }

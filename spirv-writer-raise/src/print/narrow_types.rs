@@ -26,6 +26,9 @@ pub(super) struct NarrowTypes {
     held: SideTable<TypeId, Narrow>,
     /// Whether the module has any.
     occur: bool,
+    /// Those that instructions use, and those that a capability for some memory allows.
+    used: Narrow,
+    stored: Narrow,
 }
 
 impl NarrowTypes {
@@ -34,10 +37,9 @@ impl NarrowTypes {
         let (types, scalars) = (&module.types, &[I8, U8, I16, U16, F16]);
         let occur = module.may_compute_with(scalars) || types.holds_any(scalars);
         let mut held = SideTable::new();
-        if !occur {
-            return Self { held, occur };
-        }
-        for ty in types.ids().filter(|&ty| types.as_pointer(ty).is_none()) {
+        let (used, stored) = Default::default();
+        let candidates = types.ids().take_while(|_| occur);
+        for ty in candidates.filter(|&ty| types.as_pointer(ty).is_none()) {
             held[ty] = match types.scalar(ty) {
                 Some(Scalar::I8 | Scalar::U8) => Narrow::INT8,
                 Some(Scalar::I16 | Scalar::U16) => Narrow::INT16,
@@ -45,7 +47,12 @@ impl NarrowTypes {
                 _ => types.parts(ty).map(|part| held[part]).collect(),
             };
         }
-        Self { held, occur }
+        Self {
+            held,
+            occur,
+            used,
+            stored,
+        }
     }
 }
 
@@ -81,14 +88,30 @@ impl Printer<'_> {
             ),
             AddressSpace::PushConstant => (C::StoragePushConstant8, C::StoragePushConstant16),
             AddressSpace::Input | AddressSpace::Output => (C::Int8, C::StorageInputOutput16),
+            AddressSpace::Workgroup
+                if self.module.types.plain(pointer.pointee) != pointer.pointee =>
+            {
+                self.require(C::WorkgroupMemoryExplicitLayoutKHR);
+                (
+                    C::WorkgroupMemoryExplicitLayout8BitAccessKHR,
+                    C::WorkgroupMemoryExplicitLayout16BitAccessKHR,
+                )
+            }
             _ => return self.require_arithmetic_on(narrow),
         };
         if narrow.contains(Narrow::INT8) {
             self.require(bytes);
+            self.narrow.stored |= Narrow::INT8;
         }
         if narrow.intersects(Narrow::INT16 | Narrow::FLOAT16) {
             self.require(halves);
+            self.narrow.stored |= Narrow::INT16 | Narrow::FLOAT16;
         }
+    }
+
+    /// Requires arithmetic on the types that are only converted, where no memory holds them either.
+    pub(super) fn require_unstored_types(&mut self) {
+        self.require_arithmetic_on(self.narrow.used - self.narrow.stored);
     }
 
     /// Requires what an instruction needs for its narrow operands and results.
@@ -103,6 +126,7 @@ impl Printer<'_> {
         if narrow.is_empty() {
             return;
         }
+        self.narrow.used |= narrow;
         let scalar = |ty| module.types.scalar(ty);
         let only_moves = match module.op(inst) {
             Op::Load | Op::Store | Op::Let => types.next_back().and_then(scalar).is_some(),

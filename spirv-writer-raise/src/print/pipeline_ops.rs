@@ -1,6 +1,6 @@
 //! The ops that talk to the pipeline: fragments, emitted geometry, meshes and rays.
 
-use orchil_core_ir::{InstId, Module, Op, Opcode, Precision, RayQueryField, Scalar};
+use orchil_core_ir::{InstId, Module, Op, Opcode, Precision, RayQueryField, Scalar, TypeId};
 use spirv::{Capability, GlslStd450Op, Op as Spv, RayQueryIntersection, Word};
 
 use super::Printer;
@@ -153,11 +153,29 @@ impl Printer<'_> {
         if let Some(&(_, op)) = RAY_FIELDS.iter().find(|(known, _)| *known == field) {
             return self.direct(inst, op);
         }
-        let op = self.look_up(HIT_FIELDS, field);
         let operands = [
             self.id(self.module.operand(inst, 0)),
             self.u32_id(hit as Word),
         ];
+        if field == RayQueryField::TriangleVertices {
+            return self.triangle_vertices(inst, &operands);
+        }
+        let op = self.look_up(HIT_FIELDS, field);
         self.emit(inst, op, &operands);
+    }
+
+    /// SPIR-V gives an array where the IR has a matrix.
+    fn triangle_vertices(&mut self, inst: InstId, operands: &[Word]) {
+        self.require(Capability::RayQueryPositionFetchKHR);
+        let shape = [self.type_id(TypeId::vector(Scalar::F32, 3)), self.u32_id(3)];
+        let ty = self.shape_id(Spv::TypeArray, &shape);
+        let array = self.temporary(
+            Spv::RayQueryGetIntersectionTriangleVertexPositionsKHR,
+            ty,
+            operands,
+        );
+        let corners =
+            [0, 1, 2].map(|at| self.temporary(Spv::CompositeExtract, shape[0], &[array, at]));
+        self.emit(inst, Spv::CompositeConstruct, &corners);
     }
 }

@@ -58,14 +58,31 @@ fn origin(capability: Capability) -> Origin {
             Promoted("SPV_EXT_descriptor_indexing", V1_5)
         }
         C::PhysicalStorageBufferAddresses => Promoted("SPV_KHR_physical_storage_buffer", V1_5),
+        C::DenormPreserve
+        | C::DenormFlushToZero
+        | C::SignedZeroInfNanPreserve
+        | C::RoundingModeRTE
+        | C::RoundingModeRTZ => Promoted("SPV_KHR_float_controls", V1_4),
+        C::VulkanMemoryModel | C::VulkanMemoryModelDeviceScope => {
+            Promoted("SPV_KHR_vulkan_memory_model", V1_5)
+        }
         C::DemoteToHelperInvocation => Promoted("SPV_EXT_demote_to_helper_invocation", V1_6),
 
         C::RayTracingKHR => Extension("SPV_KHR_ray_tracing", V1_4),
         C::RayQueryKHR => Extension("SPV_KHR_ray_query", V1_4),
         C::RayCullMaskKHR => Extension("SPV_KHR_ray_cull_mask", V1_4),
+        C::RayTracingPositionFetchKHR | C::RayQueryPositionFetchKHR => {
+            Extension("SPV_KHR_ray_tracing_position_fetch", V1_4)
+        }
+        C::WorkgroupMemoryExplicitLayoutKHR
+        | C::WorkgroupMemoryExplicitLayout8BitAccessKHR
+        | C::WorkgroupMemoryExplicitLayout16BitAccessKHR => {
+            Extension("SPV_KHR_workgroup_memory_explicit_layout", V1_4)
+        }
         C::MeshShadingEXT => Extension("SPV_EXT_mesh_shader", V1_4),
         C::GroupNonUniformRotateKHR => Extension("SPV_KHR_subgroup_rotate", V1_3),
         C::FloatControls2 => Extension("SPV_KHR_float_controls2", Version::V1_2),
+        C::CooperativeMatrixKHR => Extension("SPV_KHR_cooperative_matrix", V1_3),
         C::QuadControlKHR => Extension("SPV_KHR_quad_control", V1_3),
         C::ShaderViewportIndexLayerEXT => anywhere("SPV_EXT_shader_viewport_index_layer"),
         C::StencilExportEXT => anywhere("SPV_EXT_shader_stencil_export"),

@@ -1,4 +1,4 @@
-//! Atomics and barriers, in the GLSL450 memory model.
+//! Atomics and barriers.
 
 use orchil_core_ir::{Atomic, AtomicOp, Barrier, InstId, Scalar, Scope, Semantics, Stage};
 use spirv::{Capability, MemorySemantics, Op as Spv, Word};
@@ -16,11 +16,11 @@ const SCOPES: &[(Scope, spirv::Scope)] = &[
     (Scope::Device, spirv::Scope::Device),
 ];
 
-/// Outputs are missing: in this model, a control barrier orders them without being asked.
 const MEMORIES: &[(Semantics, MemorySemantics)] = &[
     (Semantics::BUFFER, MemorySemantics::UNIFORM_MEMORY),
     (Semantics::WORKGROUP, MemorySemantics::WORKGROUP_MEMORY),
     (Semantics::IMAGE, MemorySemantics::IMAGE_MEMORY),
+    (Semantics::OUTPUT, MemorySemantics::OUTPUT_MEMORY),
 ];
 
 const ATOMICS: &[(AtomicOp, Spv)] = &[
@@ -69,16 +69,29 @@ impl Printer<'_> {
         self.u32_id(scope as Word)
     }
 
-    /// In this memory model, tessellation control shaders have no workgroup memory scope.
     fn memory_scope_id(&mut self, scope: Scope) -> Word {
-        match scope == Scope::Workgroup && self.stages.contains(&Stage::TessControl) {
-            true => self.scope_id(Scope::Device),
-            false => self.scope_id(scope),
+        match (scope, self.has_vulkan_model()) {
+            (Scope::QueueFamily, true) => return self.u32_id(spirv::Scope::QueueFamily as Word),
+            (Scope::Device, true) => self.require(Capability::VulkanMemoryModelDeviceScope),
+            // In the GLSL450 model, tessellation control shaders have no workgroup memory scope.
+            (Scope::Workgroup, false) if self.stages.contains(&Stage::TessControl) => {
+                return self.scope_id(Scope::Device);
+            }
+            _ => {}
+        }
+        self.scope_id(scope)
+    }
+
+    /// In the GLSL450 model, a control barrier orders outputs without being asked.
+    fn in_model(&self, semantics: Semantics) -> Semantics {
+        match self.has_vulkan_model() {
+            true => semantics,
+            false => semantics - Semantics::OUTPUT,
         }
     }
 
     pub(super) fn barrier(&mut self, barrier: Barrier) {
-        let mut semantics = barrier.semantics;
+        let mut semantics = self.in_model(barrier.semantics);
         if !semantics.intersects(Semantics::ACQUIRE | Semantics::RELEASE) {
             semantics |= Semantics::ACQUIRE | Semantics::RELEASE;
         }
@@ -109,8 +122,14 @@ impl Printer<'_> {
         let op = self.atomic_op(atomic.op, scalar);
         let mut operands = self.operand_ids(inst);
         let scope = self.memory_scope_id(atomic.scope);
+        let (stated, is_volatile) = (
+            self.in_model(atomic.semantics),
+            self.promise(inst).is_volatile,
+        );
         let mut semantics_without = |order: Semantics| {
-            self.u32_id(memory_semantics(atomic.semantics - order, atomic.scope).bits())
+            let mut semantics = memory_semantics(stated - order, atomic.scope);
+            semantics.set(MemorySemantics::VOLATILE, is_volatile);
+            self.u32_id(semantics.bits())
         };
         let semantics = match atomic.op {
             AtomicOp::Load => semantics_without(Semantics::RELEASE),

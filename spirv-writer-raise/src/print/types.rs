@@ -35,7 +35,7 @@ impl TypeIds {
     pub(super) fn new(module: &Module) -> Self {
         let mut is_block = SideTable::new();
         for pointer in module.module_vars().filter_map(|var| module.pointer(var)) {
-            if pointer.space.is_buffer() {
+            if pointer.space.is_buffer() || module.types.plain(pointer.pointee) != pointer.pointee {
                 is_block[module.types.innermost(pointer.pointee)] = true;
             }
         }
@@ -183,6 +183,7 @@ impl Printer<'_> {
                 self.require_scenes();
                 self.shape_id(Spv::TypeAccelerationStructureKHR, &[])
             }
+            Type::CooperativeMatrix(matrix) => self.declare_cooperative_matrix(matrix),
             Type::RayQuery => {
                 self.require(Capability::RayQueryKHR);
                 self.shape_id(Spv::TypeRayQueryKHR, &[])
@@ -227,7 +228,8 @@ impl Printer<'_> {
         self.strided_shape_id(Spv::TypeArray, &[element, length], array.stride)
     }
 
-    fn declare_struct(&mut self, ty: TypeId) -> Word {
+    /// Declares a struct anew. Only [`type_id`](Self::type_id) remembers it.
+    pub(super) fn declare_struct(&mut self, ty: TypeId) -> Word {
         let types = &self.module.types;
         let members = types.members(ty);
         self.limit(
@@ -244,6 +246,7 @@ impl Printer<'_> {
             self.decorate(id, Decoration::Block, &[]);
         }
 
+        let is_coherent = self.types.is_coherent[ty] && !self.has_vulkan_model();
         for (index, member) in (0..).zip(members) {
             if let Some(name) = &member.name {
                 self.names
@@ -257,7 +260,7 @@ impl Printer<'_> {
             if let Some(offset) = member.offset {
                 decorate(Decoration::Offset, &[offset]);
             }
-            if self.types.is_coherent[ty] {
+            if is_coherent {
                 decorate(Decoration::Coherent, &[]);
             }
             let matrix = types.as_matrix(types.innermost(member.ty));

@@ -2,7 +2,7 @@
 
 use orchil_core_ir::{
     Access, AddressSpace, AttributeFlags, Attributes, Extent, ImageUsage, InstFlags, InstId,
-    Interpolation, Pointer, Sampling, ValueId,
+    Interpolation, Pointer, Sampling, TypeId, ValueId,
 };
 use spirv::{Capability, Decoration, Op as Spv, Word};
 
@@ -33,6 +33,14 @@ const SAMPLINGS: &[(Sampling, Decoration)] = &[
     (Sampling::Sample, Decoration::Sample),
 ];
 
+/// What a decoration is for.
+#[derive(Clone, Copy)]
+enum Target {
+    Variable(Word),
+    /// A struct, and the position of one member.
+    Member(Word, Word),
+}
+
 fn capability_for(decoration: Decoration) -> Option<Capability> {
     match decoration {
         Decoration::Patch => Some(Capability::Tessellation),
@@ -40,6 +48,7 @@ fn capability_for(decoration: Decoration) -> Option<Capability> {
         Decoration::PerVertexKHR => Some(Capability::FragmentBarycentricKHR),
         Decoration::Sample => Some(Capability::SampleRateShading),
         Decoration::Stream => Some(Capability::GeometryStreams),
+        Decoration::XfbBuffer | Decoration::XfbStride => Some(Capability::TransformFeedback),
         Decoration::InputAttachmentIndex => Some(Capability::InputAttachment),
         _ => None,
     }
@@ -66,7 +75,7 @@ impl Printer<'_> {
         self.subject = Some(var.into());
         let initial = self.operand_ids(inst);
         let head = [
-            self.type_id(module.ty(var)),
+            self.variable_type_id(var, pointer),
             self.bind(var),
             self.storage_class(pointer.space),
         ];
@@ -78,7 +87,44 @@ impl Printer<'_> {
             self.require(Capability::RuntimeDescriptorArray);
         }
         self.decorate_access(head[1], pointer);
-        self.decorate_attributes(head[1], module.attributes(var));
+        self.decorate_attributes(Target::Variable(head[1]), module.attributes(var));
+    }
+
+    /// An input or output whose struct is decorated has a type that nothing else does.
+    fn variable_type_id(&mut self, var: ValueId, pointer: Pointer) -> Word {
+        let attributes = self.module.attributes(var);
+        let is_decorated =
+            attributes.flags.contains(AttributeFlags::BLOCK) || !attributes.members.is_empty();
+        let types = &self.module.types;
+        if !is_decorated
+            || !matches!(pointer.space, AddressSpace::Input | AddressSpace::Output)
+            || types.as_struct(types.innermost(pointer.pointee)).is_none()
+        {
+            return self.type_id(self.module.ty(var));
+        }
+        let shape = [
+            self.storage_class(pointer.space),
+            self.declare_io_block(pointer.pointee, attributes),
+        ];
+        self.shape_id(Spv::TypePointer, &shape)
+    }
+
+    fn declare_io_block(&mut self, ty: TypeId, attributes: &Attributes) -> Word {
+        if let Some(array) = self.module.types.as_array(ty) {
+            let shape = [
+                self.declare_io_block(array.element, attributes),
+                self.extent_id(array.length),
+            ];
+            return self.shape_id(Spv::TypeArray, &shape);
+        }
+        let id = self.declare_struct(ty);
+        if attributes.flags.contains(AttributeFlags::BLOCK) {
+            self.decorate(id, Decoration::Block, &[]);
+        }
+        for (index, member) in (0..).zip(&attributes.members) {
+            self.decorate_attributes(Target::Member(id, index), member);
+        }
+        id
     }
 
     /// A function's variable is declared at its start, but gets its value each time it is reached.
@@ -127,7 +173,7 @@ impl Printer<'_> {
     }
 
     /// Writes all attributes but the builtin, whose spelling depends on the stage.
-    fn decorate_attributes(&mut self, id: Word, attributes: &Attributes) {
+    fn decorate_attributes(&mut self, target: Target, attributes: &Attributes) {
         let binding = attributes.binding;
         for (decoration, number) in [
             (Decoration::Location, attributes.location),
@@ -137,6 +183,9 @@ impl Printer<'_> {
                 Decoration::Stream,
                 attributes.stream.filter(|_| self.has_streams),
             ),
+            (Decoration::XfbBuffer, attributes.xfb_buffer),
+            (Decoration::XfbStride, attributes.xfb_stride),
+            (Decoration::Offset, attributes.xfb_offset),
             (Decoration::DescriptorSet, binding.map(|place| place.set)),
             (Decoration::Binding, binding.map(|place| place.binding)),
             (
@@ -145,20 +194,24 @@ impl Printer<'_> {
             ),
         ] {
             if let Some(number) = number {
-                self.decorate_variable(id, decoration, &[number]);
+                self.decorate_target(target, decoration, &[number]);
             }
         }
         if let Some(interpolation) = attributes.interpolation {
             let decoration = self.look_up(INTERPOLATIONS, interpolation);
-            self.decorate_variable(id, decoration, &[]);
+            self.decorate_target(target, decoration, &[]);
         }
         if let Some(sampling) = attributes.sampling {
             let decoration = self.look_up(SAMPLINGS, sampling);
-            self.decorate_variable(id, decoration, &[]);
+            self.decorate_target(target, decoration, &[]);
+        }
+        let mut flags = attributes.flags;
+        if self.has_vulkan_model() {
+            flags -= AttributeFlags::COHERENT | AttributeFlags::VOLATILE;
         }
         for &(flag, decoration) in FLAGS {
-            if attributes.flags.contains(flag) {
-                self.decorate_variable(id, decoration, &[]);
+            if flags.contains(flag) {
+                self.decorate_target(target, decoration, &[]);
             }
         }
         if attributes.color.is_some() {
@@ -169,10 +222,17 @@ impl Printer<'_> {
         }
     }
 
-    fn decorate_variable(&mut self, id: Word, decoration: Decoration, operands: &[Word]) {
+    fn decorate_target(&mut self, target: Target, decoration: Decoration, operands: &[Word]) {
         if let Some(capability) = capability_for(decoration) {
             self.require(capability);
         }
-        self.decorate(id, decoration, operands);
+        match target {
+            Target::Variable(id) => self.decorate(id, decoration, operands),
+            Target::Member(id, index) => {
+                let head = [id, index, decoration as Word];
+                self.decorations
+                    .push_parts(Spv::MemberDecorate, &[&head, operands]);
+            }
+        }
     }
 }

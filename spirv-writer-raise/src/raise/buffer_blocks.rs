@@ -16,7 +16,9 @@ use orchil_core_ir::{
 use orchil_core_transform::Error;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
-    let as_buffer = |var| Some((var, module.pointer(var).filter(|p| p.space.is_buffer())?));
+    // Workgroup memory has a layout only in a block.
+    let is_block = |p: &Pointer| p.space.is_buffer() || module.types.plain(p.pointee) != p.pointee;
+    let as_buffer = |var| Some((var, module.pointer(var).filter(is_block)?));
     let roots = module.module_vars().chain(module.dereferenced());
     let buffers: Vec<_> = roots.filter_map(as_buffer).collect();
     if buffers.is_empty() {

@@ -25,6 +25,10 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     Ok(())
 }
 
+pub(super) fn is_never_interpolated(scalar: Scalar) -> bool {
+    scalar.is_integer() || scalar == Scalar::F64
+}
+
 fn must_be_flat(module: &Module, var: ValueId, stage: Stage) -> bool {
     let Some(pointer) = module.pointer(var) else {
         return false;
@@ -34,7 +38,7 @@ fn must_be_flat(module: &Module, var: ValueId, stage: Stage) -> bool {
     };
     match (stage, pointer.space) {
         (Stage::Fragment, AddressSpace::Input) => {
-            (scalar.is_integer() || scalar == Scalar::F64)
+            is_never_interpolated(scalar)
                 && module.attributes(var).interpolation != Some(Interpolation::PerVertex)
         }
         (Stage::Vertex, AddressSpace::Output) => {

@@ -12,7 +12,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     let mut qualified = module.find_flagged(InstFlags::COHERENT | InstFlags::VOLATILE);
     qualified.retain(|&inst| !module.operands(inst).is_empty());
     for inst in qualified {
-        let var = variable(module, module.operand(inst, 0));
+        let var = variable_behind(module, module.operand(inst, 0));
         let possible = match module.pointer(var).map(|pointer| pointer.space) {
             Some(AddressSpace::Storage | AddressSpace::Handle | AddressSpace::Physical) => {
                 AttributeFlags::COHERENT | AttributeFlags::VOLATILE
@@ -36,7 +36,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
 }
 
 /// The variable or `dereference` behind a pointer or an image.
-fn variable(module: &Module, mut value: ValueId) -> ValueId {
+pub(crate) fn variable_behind(module: &Module, mut value: ValueId) -> ValueId {
     while let Some(inst) = module.def(value)
         && matches!(
             module.op(inst),

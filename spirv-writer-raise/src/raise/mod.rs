@@ -1,6 +1,7 @@
 //! The passes that leave only what Vulkan's SPIR-V can say.
 
 mod bindings;
+mod block_attributes;
 mod buffer_blocks;
 mod continuing_blocks;
 mod descriptor_uses;
@@ -22,6 +23,7 @@ use orchil_core_transform::{
     ExitRules, Runner, dead_code, legalize_exits, specialize_pointers, split_buffer_accesses,
 };
 
+pub(crate) use self::memory_qualifiers::variable_behind;
 use crate::{Error, Options, Report};
 
 /// Rewrites a module so that [`print`](crate::print()) can encode it. The result is still core IR.
@@ -30,9 +32,13 @@ pub fn raise(
     options: &Options,
     runner: &mut Runner<'_>,
 ) -> Result<Report, Error> {
+    // Widening works on one member at a time.
+    let keeps_blocks = !options.widen_16_bit_io;
     // It may ask for a builtin, so it comes before the inputs are laid out.
     runner.run(module, "workgroup_values", workgroup_values::run)?;
-    runner.run(module, "shader_io", |m| shader_io::run(m, &options.io))?;
+    runner.run(module, "shader_io", |m| {
+        shader_io::run(m, &options.io, keeps_blocks)
+    })?;
     runner.run(module, "entry_name", |m| {
         entry_name::run(m, options.entry_name.as_deref())
     })?;
@@ -43,7 +49,9 @@ pub fn raise(
     runner.run(module, "split_buffer_accesses", |m| {
         split_buffer_accesses(m, is_copied_in_parts)
     })?;
-    runner.run(module, "split_io_blocks", split_io_blocks::run)?;
+    runner.run(module, "split_io_blocks", |m| {
+        split_io_blocks::run(m, keeps_blocks)
+    })?;
     if options.widen_16_bit_io {
         runner.run(module, "widen_io", widen_io::run)?;
     }
@@ -69,7 +77,7 @@ pub fn raise(
 }
 
 fn is_copied_in_parts(types: &Types, pointer: Pointer) -> bool {
-    match pointer.space.is_buffer() {
+    match pointer.space.is_buffer() || types.plain(pointer.pointee) != pointer.pointee {
         true => types.scalar(pointer.pointee).is_none(),
         false => types.as_struct(types.innermost(pointer.pointee)).is_some(),
     }

@@ -17,14 +17,19 @@
 //! }
 //! ```
 
-use orchil_core_ir::{AddressSpace, Builder, Builtin, Module, ValueId};
+use orchil_core_ir::{AddressSpace, Builder, Builtin, ModeFlags, Module, ValueId};
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::{
-    self, Io, Options, Parameter, Returned, ShaderIoBackendState,
+    self, Features, Io, Options, Parameter, Returned, ShaderIoBackendState,
 };
 
-pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
-    shader_io::run(module, options, |_| Box::new(Variables::default()))
+pub(super) fn run(module: &mut Module, options: &Options, keeps_blocks: bool) -> Result<(), Error> {
+    shader_io::run(module, options, |_| {
+        Box::new(Variables {
+            keeps_blocks,
+            ..Variables::default()
+        })
+    })
 }
 
 /// The variable of one input or output.
@@ -60,6 +65,7 @@ impl Variable {
 struct Variables {
     inputs: Vec<Variable>,
     outputs: Vec<Variable>,
+    keeps_blocks: bool,
 }
 
 impl ShaderIoBackendState for Variables {
@@ -97,6 +103,18 @@ impl ShaderIoBackendState for Variables {
         let place = self.outputs[index].place(b);
         b.store(place, value);
         Ok(())
+    }
+
+    fn keeps_blocks(&self) -> bool {
+        self.keeps_blocks
+    }
+
+    fn features(&self) -> Features {
+        Features::all()
+    }
+
+    fn float_controls(&self) -> ModeFlags {
+        ModeFlags::all()
     }
 
     fn keeps_variables(&self) -> bool {

@@ -1,7 +1,9 @@
-//! Gives each member of a struct input or output that is still a variable a variable of its own.
+//! Keeps each struct input or output whole where SPIR-V can say all about it, and otherwise gives
+//! each member a variable of its own.
 //!
-//! SPIR-V decorates a struct's type, which other values may share. The driver has flattened all
-//! other inputs and outputs in the same way, so stages still match.
+//! The members' attributes decorate the struct's type, so the printer gives a whole one a type of
+//! its own. No other value may have that type, so each access then goes straight past the struct.
+//! A struct with builtins is always split:
 //!
 //! ```text
 //! %v:ptr<out, array<V, 3>> = var [@members([@position], [@location(0)])]
@@ -17,18 +19,20 @@
 //! ```
 
 use orchil_core_ir::{
-    AddressSpace, Builder, InstId, Module, Op, Pointer, ReferencedModuleVars, Stage, Use, ValueId,
+    AddressSpace, AttributeFlags, Attributes, Builder, InstId, Module, Op, Pointer,
+    ReferencedModuleVars, Stage, Use, ValueId,
 };
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::{Direction, Flattened, Io};
 use smallvec::SmallVec;
 
-const LOCATION_BYTES: u64 = 16;
+use super::block_attributes::Block;
 
 type Indices = SmallVec<[ValueId; 4]>;
 
-/// Loads and stores of whole structs must have been split.
-pub(super) fn run(module: &mut Module) -> Result<(), Error> {
+/// Loads and stores of whole structs must have been split. Unless it `keeps_blocks`, it keeps
+/// only those that cannot be split.
+pub(super) fn run(module: &mut Module, keeps_blocks: bool) -> Result<(), Error> {
     let blocks = ReferencedModuleVars::new(module, |var| as_block(module, var).is_some());
     for entry_point in module.entry_points().collect::<Vec<_>>() {
         for &var in blocks.of(entry_point) {
@@ -36,7 +40,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
             if let Some(pointer) = as_block(module, var).filter(|_| module.is_used(var))
                 && let Some(stage) = module[entry_point].stage()
             {
-                split(module, var, pointer, stage)?;
+                split(module, var, pointer, stage, keeps_blocks)?;
             }
         }
     }
@@ -88,7 +92,13 @@ impl Accesses {
     }
 }
 
-fn split(module: &mut Module, var: ValueId, pointer: Pointer, stage: Stage) -> Result<(), Error> {
+fn split(
+    module: &mut Module,
+    var: ValueId,
+    pointer: Pointer,
+    stage: Stage,
+    keeps_blocks: bool,
+) -> Result<(), Error> {
     let direction = match pointer.space {
         AddressSpace::Input => Direction::Input,
         _ => Direction::Output,
@@ -103,12 +113,39 @@ fn split(module: &mut Module, var: ValueId, pointer: Pointer, stage: Stage) -> R
         attributes,
     )?;
     let first_member = usize::from(flattened.vertices().is_some());
-    let Accesses { ends, steps } = Accesses::of(module, var)?;
+    let accesses = Accesses::of(module, var)?;
+    let per_vertex = module
+        .types
+        .as_array(pointer.pointee)
+        .filter(|_| first_member == 1);
+    let block = Block {
+        types: &module.types,
+        stage,
+        direction,
+        ty: per_vertex.map_or(pointer.pointee, |array| array.element),
+        attributes,
+        flattened: &flattened,
+    };
+    let legal = block.legal_attributes();
     let paths: Vec<&[u32]> = flattened.members().map(|(_, path)| path).collect();
     let member_of = |end: &End| find(module, &paths, end.indices.get(first_member..)?);
-    let Some(members) = ends.iter().map(member_of).collect::<Option<Vec<_>>>() else {
-        return keep_whole(module, var, &flattened, stage);
+    let members: Option<Vec<_>> = accesses.ends.iter().map(member_of).collect();
+    // An initial value is of the plain type.
+    let is_initialized = module
+        .def(var)
+        .is_some_and(|it| !module.operands(it).is_empty());
+    let members = match (members, legal) {
+        (Some(members), legal) if legal.is_none() || is_initialized || !keeps_blocks => members,
+        (_, Some(mut legal)) if !is_initialized || legal.members.is_empty() => {
+            if is_initialized {
+                legal.flags -= AttributeFlags::BLOCK;
+            }
+            keep_whole(module, var, legal, accesses);
+            return Ok(());
+        }
+        _ => return Err(unsplittable(module, var)),
     };
+    let Accesses { ends, steps } = accesses;
 
     let parts: Vec<ValueId> = flattened
         .members()
@@ -125,36 +162,18 @@ fn split(module: &mut Module, var: ValueId, pointer: Pointer, stage: Stage) -> R
     Ok(())
 }
 
-/// A computed index into an array of structs needs the array. It can stay if one set of
-/// decorations on the variable says all.
-fn keep_whole(
-    module: &mut Module,
-    var: ValueId,
-    flattened: &Flattened,
-    stage: Stage,
-) -> Result<(), Error> {
-    let members = || flattened.members().map(|(io, _)| io);
-    let Some(mut expected) = members().next().map(|io| io.attributes.clone()) else {
-        return Err(unsplittable(module, var));
-    };
-    let whole = expected.clone();
-    for io in members() {
-        if stage != Stage::Fragment {
-            expected.interpolation = io.attributes.interpolation;
-            expected.sampling = io.attributes.sampling;
-        }
-        let Some(last) = io
-            .parts(&module.types)
-            .pop()
-            .filter(|_| io.attributes == expected)
-        else {
-            return Err(unsplittable(module, var));
-        };
-        let is_double_width = module.types.size(last.ty) > LOCATION_BYTES;
-        expected.location = Some(last.location + 1 + u32::from(is_double_width));
+fn keep_whole(module: &mut Module, var: ValueId, attributes: Attributes, accesses: Accesses) {
+    module.set_attributes(var, attributes);
+    for End { inst, mut indices } in accesses.ends {
+        indices.insert(0, var);
+        module.set_op(inst, Op::Access);
+        module.set_operands(inst, &indices);
     }
-    module.set_attributes(var, whole);
-    Ok(())
+    for step in accesses.steps {
+        if module.result(step) != Some(var) {
+            module.destroy(step);
+        }
+    }
 }
 
 fn declare(

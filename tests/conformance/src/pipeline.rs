@@ -70,6 +70,12 @@ pub(crate) fn opengl() -> Result<&'static [Pipeline]> {
     Ok(OPENGL.get(|| load("opengl"))?)
 }
 
+/// The pipelines with what only Vulkan has.
+pub(crate) fn vulkan() -> Result<&'static [Pipeline]> {
+    static VULKAN: Once<Vec<Pipeline>> = Once::new();
+    Ok(VULKAN.get(|| load("vulkan"))?)
+}
+
 /// Every pipeline that HLSL can express.
 pub(crate) fn translatable() -> Result<impl Iterator<Item = &'static Pipeline>> {
     let all = features()?.iter().chain(stages()?);

@@ -7,8 +7,8 @@ use super::cursor::flag;
 use super::token::{Kind, Token};
 use super::{ParseErrorKind, Parsed, Parser};
 use crate::{
-    Atomic, AtomicOp, Barrier, InstId, Op, Opcode, Precision, RayQueryField, Reduction, ScanMode,
-    Scope, SubgroupScan, Swizzle,
+    Atomic, AtomicOp, Barrier, ComponentOp, InstId, Op, Opcode, Precision, RayQueryField,
+    Reduction, ScanMode, Scope, SubgroupScan, Swizzle,
 };
 
 fn swizzle(letters: &str) -> Option<Swizzle> {
@@ -39,6 +39,7 @@ impl Parser<'_> {
             Opcode::ImageSample => self.flags_after("<").map(Op::ImageSample),
             Opcode::ImageGather => self.flags_after("<").map(Op::ImageGather),
             Opcode::ImageLoad => self.flags_after("<").map(Op::ImageLoad),
+            Opcode::CooperativeMulAdd => self.flags_after("<").map(Op::CooperativeMulAdd),
             Opcode::ImageStore => self.flags_after("<").map(Op::ImageStore),
             _ => {
                 self.expect("`<`")?;
@@ -69,6 +70,11 @@ impl Parser<'_> {
             Opcode::Extent => Op::Extent(ExtentKey(self.number()?)),
             Opcode::Dereference => Op::Dereference(self.number()?),
             Opcode::StepAddress => Op::StepAddress(self.number()?),
+            Opcode::CooperativeLoad => Op::CooperativeLoad(self.major()?),
+            Opcode::CooperativeStore => Op::CooperativeStore(self.major()?),
+            Opcode::CooperativeComponents => {
+                Op::CooperativeComponents(self.read("an op on components", ComponentOp::from_name)?)
+            }
             Opcode::Swizzle => Op::Swizzle(self.read("one to four of `xyzw`", swizzle)?),
             Opcode::Dpdx => Op::Dpdx(self.precision()?),
             Opcode::Dpdy => Op::Dpdy(self.precision()?),

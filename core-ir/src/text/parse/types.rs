@@ -1,8 +1,9 @@
 //! Types and struct declarations.
 
 use orchil_core_type::{
-    Access, AddressSpace, Array, Dimension, Extent, ExtentKey, Image, ImageUsage, Major, Matrix,
-    MatrixLayout, Member, Name, SamplerKind, Scalar, TexelFormat, Type, TypeId,
+    Access, AddressSpace, Array, CooperativeMatrix, Dimension, Extent, ExtentKey, Image,
+    ImageUsage, Major, Matrix, MatrixLayout, MatrixUse, Member, Name, SamplerKind, Scalar,
+    TexelFormat, Type, TypeId,
 };
 
 use super::super::labels::is_type_keyword;
@@ -91,6 +92,7 @@ impl Parser<'_> {
             b"void" => Ok(Type::Void),
             b"acceleration_structure" => Ok(Type::AccelerationStructure),
             b"ray_query" => Ok(Type::RayQuery),
+            b"cooperative_matrix" if self.next.text == "<" => self.cooperative_matrix(),
             b"image" => self.image().map(Type::Image),
             b"sampled_image" => self.image().map(Type::SampledImage),
             &[b'v', b'e', b'c', width @ b'2'..=b'4'] => {
@@ -130,7 +132,7 @@ impl Parser<'_> {
         })?;
         let mut layout = None;
         if self.eat(",") {
-            let major = self.read("`column_major` or `row_major`", Major::from_name)?;
+            let major = self.major()?;
             let stride = self.in_parentheses(Self::number)?;
             layout = Some(MatrixLayout { stride, major });
         }
@@ -141,6 +143,26 @@ impl Parser<'_> {
             rows,
             layout,
         }))
+    }
+
+    pub(super) fn major(&mut self) -> Parsed<Major> {
+        self.read("`column_major` or `row_major`", Major::from_name)
+    }
+
+    /// `<f16, 16, 8, a>`. A struct may have the keyword's name, and is never followed by that.
+    fn cooperative_matrix(&mut self) -> Parsed<Type> {
+        self.expect("`<`")?;
+        let scalar = self.read("a scalar type", Scalar::from_name)?;
+        self.expect("`,`")?;
+        let rows = self.extent()?;
+        self.expect("`,`")?;
+        let columns = self.extent()?;
+        self.expect("`,`")?;
+        let usage = self.read("`a`, `b` or `accumulator`", MatrixUse::from_name)?;
+        self.expect("`>`")?;
+        Ok(Type::CooperativeMatrix(CooperativeMatrix::new(
+            scalar, rows, columns, usage,
+        )))
     }
 
     pub(super) fn extent(&mut self) -> Parsed<Extent> {

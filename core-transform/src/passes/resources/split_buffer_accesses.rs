@@ -33,7 +33,11 @@ pub fn split_buffer_accesses(
         .flat_map(|function| module.params(function));
     let roots = module.module_vars().chain(params.copied());
     let roots = roots.chain(module.dereferenced());
-    let roots = roots.filter(|&root| module.pointer(root).is_some_and(is_laid_out));
+    let roots = roots.filter(|&root| {
+        module
+            .pointer(root)
+            .is_some_and(|it| is_laid_out(&module.types, it))
+    });
     let roots: SmallVec<[ValueId; 16]> = roots.collect();
     split_accesses_of(module, &roots, should_split)
 }
@@ -91,8 +95,10 @@ pub fn split_accesses_of(
 }
 
 /// Whether something other than the shader decides how this memory is arranged.
-fn is_laid_out(pointer: Pointer) -> bool {
-    pointer.space.is_buffer() || matches!(pointer.space, AddressSpace::Input | AddressSpace::Output)
+fn is_laid_out(types: &Types, pointer: Pointer) -> bool {
+    pointer.space.is_buffer()
+        || types.plain(pointer.pointee) != pointer.pointee
+        || matches!(pointer.space, AddressSpace::Input | AddressSpace::Output)
 }
 
 /// Whether `user` takes a part of what `load` gives, and that part can be loaded alone.

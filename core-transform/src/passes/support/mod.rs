@@ -1,6 +1,7 @@
 //! Building blocks for passes, here and in the backends. None of them is a pass itself.
 
 mod buffer_address;
+mod cooperative_matrices;
 mod excess_indices;
 mod integer_casts;
 mod map_types;
@@ -9,6 +10,7 @@ mod ranges;
 mod resource_use;
 
 pub use buffer_address::{BufferAddress, ScaledIndex};
+pub use cooperative_matrices::find_cooperative_matrix;
 pub use excess_indices::{clamp_indices, has_excess_index};
 pub use integer_casts::cast_integer;
 pub(crate) use map_types::map_types;

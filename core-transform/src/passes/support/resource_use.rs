@@ -42,8 +42,9 @@ impl ResourceUse {
             Op::Load if !module.types.is_data(module.result_ty(user.inst)) => return result,
             Op::ArrayLength | Op::ImageSize | Op::ImageLevels | Op::ImageSamples => (false, false),
             Op::Load | Op::ImageLoad(_) | Op::ImageSample(_) | Op::ImageGather(_) => (true, false),
+            Op::CooperativeLoad(_) => (true, false),
             Op::ImageLod => (false, false),
-            Op::ImageStore(_) => (false, true),
+            Op::ImageStore(_) | Op::CooperativeStore(_) => (false, true),
             Op::Store if user.index == 0 => (false, true),
             Op::Atomic(atomic) => (atomic.op != AtomicOp::Store, atomic.op != AtomicOp::Load),
             _ => (

@@ -60,6 +60,10 @@ pub(super) fn check_stage(
             &has::POST_DEPTH_COVERAGE,
         ),
         (modes.interlock.is_some(), &has::INTERLOCK),
+        (
+            modes.flags.contains(ModeFlags::TRANSFORM_FEEDBACK),
+            &has::TRANSFORM_FEEDBACK,
+        ),
     ];
     (uses.into_iter())
         .try_for_each(|(is_used, feature)| needs.require_if(is_used, feature, function))

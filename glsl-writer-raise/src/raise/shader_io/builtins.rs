@@ -58,6 +58,9 @@ pub(super) fn declare(b: &mut Builder<'_>, stage: Stage, space: AddressSpace, io
     let mut attributes = Attributes::default();
     attributes.builtin = io.attributes.builtin;
     attributes.flags = io.attributes.flags & (AttributeFlags::INVARIANT | AttributeFlags::PATCH);
+    attributes.xfb_buffer = io.attributes.xfb_buffer;
+    attributes.xfb_stride = io.attributes.xfb_stride;
+    attributes.xfb_offset = io.attributes.xfb_offset;
     let ty = declared_type(b.module, stage, space, io);
     let name = io.attributes.builtin.map_or("", Builtin::name);
     b.module_var(name, space, ty, attributes)

@@ -2,13 +2,14 @@
 
 use orchil_core_ir::{AddressSpace, Builder, Op, Stage, ValueId};
 use orchil_core_transform::shader_io::{
-    InterpolationPoint, Io, LocationLayout, Parameter, Returned, ShaderIoBackendState,
+    Features, InterpolationPoint, Io, LocationLayout, Parameter, Returned, ShaderIoBackendState,
 };
 use orchil_core_transform::{Error, part_of};
 
 use super::builtins;
 use super::located::Side;
 use crate::Options;
+use crate::dialect::builtins::is_in_vertex_block;
 
 /// The inputs, or the outputs.
 struct Variables<'o> {
@@ -115,6 +116,10 @@ impl<'o> Globals<'o> {
 }
 
 impl ShaderIoBackendState for Globals<'_> {
+    fn features(&self) -> Features {
+        Features::TRANSFORM_FEEDBACK
+    }
+
     fn add_input(&mut self, _: &mut Builder<'_>, input: Io) -> Result<(), Error> {
         if input.attributes.color.is_some() {
             let advice = "read an input attachment, with the option `framebuffer-fetch`";
@@ -140,6 +145,23 @@ impl ShaderIoBackendState for Globals<'_> {
 
     fn finalize_outputs(&mut self, b: &mut Builder<'_>) -> Result<Option<Returned>, Error> {
         self.outputs.declare(b);
+        let own = self.outputs.ios.iter().zip(&self.outputs.own);
+        for (io, own) in own.filter(|(io, _)| io.attributes.xfb_offset.is_some()) {
+            if own.is_none()
+                || io
+                    .attributes
+                    .builtin
+                    .is_some_and(|it| !is_in_vertex_block(it))
+            {
+                return Err(Error::unsupported(
+                    format!(
+                        "transform feedback of the output `{}`",
+                        io.name.escape_debug()
+                    ),
+                    "GLSL captures the members of `gl_PerVertex`, and from version 440 varyings that link by location",
+                ));
+            }
+        }
         Ok(None)
     }
 

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use orchil_core_ir::{
-    AddressSpace, Attributes, Builder, Builtin, Member, Stage, TypeId, Types, ValueId, join_name,
+    AddressSpace, Attributes, Builder, Builtin, Member, ModeFlags, Stage, TypeId, Types, ValueId,
+    join_name,
 };
 use orchil_core_transform::Error;
 use orchil_core_transform::shader_io::{
@@ -142,6 +143,10 @@ impl<'s> State<'s> {
 }
 
 impl ShaderIoBackendState for State<'_> {
+    fn float_controls(&self) -> ModeFlags {
+        crate::raise::float_controls::MET
+    }
+
     fn add_input(&mut self, _: &mut Builder<'_>, input: Io) -> Result<(), Error> {
         self.inputs.push(input);
         Ok(())

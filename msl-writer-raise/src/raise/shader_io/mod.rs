@@ -107,6 +107,10 @@ impl State<'_> {
 }
 
 impl ShaderIoBackendState for State<'_> {
+    fn float_controls(&self) -> ModeFlags {
+        crate::raise::fast_math::FLOAT_CONTROLS
+    }
+
     fn add_input(&mut self, b: &mut Builder<'_>, io: Io) -> Result<(), Error> {
         if io.vertices.is_some() {
             let feature = "a per-vertex fragment input";

@@ -81,7 +81,11 @@ fn resolve_attributes(module: &mut Module, value: ValueId) -> Result<(), Error> 
     if types.as_struct(ty).is_none() {
         return Ok(());
     }
-    let resolved = Flattened::new(types, None, ty, module.attributes(value))?.attributes(types);
+    let own = module.attributes(value);
+    let mut resolved = Flattened::new(types, None, ty, own)?.attributes(types);
+    // These say that the pipeline sees one variable.
+    resolved.location = own.location;
+    resolved.flags |= own.flags & AttributeFlags::BLOCK;
     match ty == module.ty(value) {
         true => module.set_attributes(value, resolved),
         // An array keeps its own attributes, which say what its elements stand for.

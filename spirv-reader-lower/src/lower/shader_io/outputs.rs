@@ -5,9 +5,10 @@ use orchil_core_ir::{
     Stage, TypeId, ValueId,
 };
 use orchil_core_transform::shader_io::{
-    Flattened, add_wrapper, copy_parameter, hand_over, move_to_space, return_outputs,
+    Flattened, Io, add_wrapper, copy_parameter, hand_over, move_to_space, return_outputs,
 };
 use orchil_core_transform::{Error, part_of};
+use smallvec::SmallVec;
 
 pub(super) fn lower(module: &mut Module, variables: &[ValueId]) -> Result<(), Error> {
     if variables.is_empty() {
@@ -76,13 +77,25 @@ fn wrap(module: &mut Module, inner: FunctionId, outputs: &[ValueId]) -> Result<(
     for &variable in outputs {
         let ty = b.module.types.plain(b.module.content_ty(variable));
         let (name, own) = (b.module.name(variable), b.module.attributes(variable));
-        for (io, path) in Flattened::new(&b.module.types, name, ty, own)?.into_members() {
-            let pointer = part_of(b, variable, &path);
-            let value = match io.is(Builtin::SampleMask) {
+        let flattened = Flattened::new(&b.module.types, name, ty, own)?;
+        let block = (flattened.is_block(own))
+            .then(|| Io::new(name.cloned().unwrap_or_default(), ty, own.clone()));
+        let load = |(io, path): (&Io, &[u32])| {
+            let pointer = part_of(b, variable, path);
+            match io.is(Builtin::SampleMask) {
                 true => load_sample_mask(b, pointer, io.ty),
                 false => b.load(pointer),
-            };
-            returned.push((io, value));
+            }
+        };
+        let values: SmallVec<[ValueId; 4]> = flattened.members().map(load).collect();
+        match block {
+            // It stays whole, since Vulkan matches a struct only with a struct.
+            Some(io) => {
+                let whole = flattened.assemble(b, &values);
+                b.module.copy_name(variable, whole);
+                returned.push((io, whole));
+            }
+            None => returned.extend(flattened.into_members().map(|(io, _)| io).zip(values)),
         }
     }
     return_outputs(b, wrapper, returned);

@@ -1,5 +1,6 @@
 //! Entry points and their execution modes.
 
+mod float_controls;
 mod repeated_builtins;
 
 use orchil_core_ir::{
@@ -9,6 +10,7 @@ use orchil_core_ir::{
 use smallvec::SmallVec;
 use spirv::{ExecutionMode as Mode, ExecutionModel, Op};
 
+use self::float_controls::FastMathDefaults;
 use super::listed_variables::ListedVariable;
 use super::words::{Id, Instruction, Offset};
 use super::{Parser, composite, functions, refusals};
@@ -20,13 +22,19 @@ pub(super) struct EntryPoints {
     declarations: SmallVec<[Offset; 2]>,
     /// Each mode with its function.
     modes: SmallVec<[(Id, Offset); 4]>,
+    /// Whether any has transform feedback. Otherwise an output's `Offset` means nothing.
+    pub captures_outputs: bool,
+    pub fast_math: FastMathDefaults,
 }
 
 impl EntryPoints {
     pub(super) fn note(&mut self, instruction: &mut Instruction<'_>) -> Result<()> {
         match instruction.op {
             Op::EntryPoint => self.declarations.push(instruction.offset),
-            _ => self.modes.push((instruction.id()?, instruction.offset)),
+            _ => {
+                self.modes.push((instruction.id()?, instruction.offset));
+                self.captures_outputs |= instruction.peek(0) == Some(Mode::Xfb as u32);
+            }
         }
         Ok(())
     }
@@ -50,6 +58,7 @@ pub(super) fn declare(p: &mut Parser<'_>) -> Result<Vec<ListedVariable>> {
     let EntryPoints {
         declarations,
         mut modes,
+        ..
     } = std::mem::take(&mut p.entry_points);
     if declarations.is_empty() {
         return Err(match p.functions.is_empty() {
@@ -94,6 +103,7 @@ fn declare_one<'a>(
         p.budget.spend(1)?;
         read_mode(p, offset, &mut entry_point.modes).map_err(|error| error.at_offset(offset))?;
     }
+    p.entry_points.fast_math.end_entry_point();
     if p.annotations.keeps_special_floats {
         entry_point.modes.flags |= ModeFlags::PRECISE_SPECIAL_FLOATS;
     }
@@ -148,7 +158,11 @@ fn read_mode(p: &mut Parser<'_>, offset: Offset, modes: &mut Modes) -> Result<()
         Mode::Invocations => modes.invocations = Some(instruction.word()?),
         Mode::OutputVertices => modes.output_vertices = Some(instruction.word()?),
         Mode::OutputPrimitivesEXT => modes.output_primitives = Some(instruction.word()?),
-        mode => apply_plain_mode(mode, modes)?,
+        Mode::FPFastMathDefault => FastMathDefaults::read(p, instruction)?,
+        mode => match float_controls::rule_of(mode) {
+            Some(rule) => modes.flags |= float_controls::read(rule, instruction)?,
+            None => apply_plain_mode(mode, modes)?,
+        },
     }
     Ok(())
 }
@@ -192,6 +206,7 @@ fn apply_plain_mode(mode: Mode, modes: &mut Modes) -> Result<()> {
         Mode::DerivativeGroupLinearKHR => modes.derivative_group = Some(DerivativeGroup::Linear),
         Mode::EarlyFragmentTests => modes.flags |= ModeFlags::EARLY_FRAGMENT_TESTS,
         Mode::PostDepthCoverage => modes.flags |= ModeFlags::POST_DEPTH_COVERAGE,
+        Mode::Xfb => modes.flags |= ModeFlags::TRANSFORM_FEEDBACK,
         Mode::PointMode => modes.flags |= ModeFlags::POINT_MODE,
         Mode::MaximallyReconvergesKHR => modes.flags |= ModeFlags::MAXIMAL_RECONVERGENCE,
         Mode::SubgroupUniformControlFlowKHR => {

@@ -1,6 +1,5 @@
-// Transform feedback is refused by name.
+// Only desktop GLSL and SPIR-V have transform feedback. The others refuse it by name.
 //! refused = "transform feedback"
-//! opengl.refused = "transform feedback"
 //! opengl_es.refused = "transform feedback"
 #version 460
 #extension GL_GOOGLE_include_directive : require

@@ -8,6 +8,7 @@ mod reflection;
 mod root_signature;
 mod same_results;
 mod shader_model_5;
+mod vulkan;
 
 use anyhow::Result;
 
@@ -32,6 +33,10 @@ pub(crate) const SUITES: &[Suite] = &[
     Suite {
         name: "pipelines",
         cases: same_results::pipelines,
+    },
+    Suite {
+        name: "vulkan",
+        cases: vulkan::cases,
     },
     Suite {
         name: "shader-model-5",

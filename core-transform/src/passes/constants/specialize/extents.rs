@@ -1,6 +1,8 @@
 //! Array lengths and workgroup sizes whose values have become known.
 
-use orchil_core_ir::{Array, Extent, ExtentKey, InstId, Module, Op, SideTable, Type, ValueId};
+use orchil_core_ir::{
+    Array, Extent, ExtentKey, InstId, Module, Op, SideTable, Type, TypeId, Types, ValueId,
+};
 use orchil_validator::validate_retyped;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,14 +18,24 @@ fn declarations(module: &Module) -> impl Iterator<Item = (InstId, ExtentKey)> + 
     })
 }
 
-/// Marks the values that the length of some array depends on, and the constants that share an id
-/// with one of them, since a host cannot set one without the other.
-pub(super) fn behind_array_lengths(module: &Module) -> SideTable<ValueId, bool> {
-    let key_of = |ty| match module.types.as_array(ty)?.length {
-        Extent::Specialized(key) => Some(key),
+/// The extents that arrays and cooperative matrices name.
+fn keys_in_types(types: &Types) -> impl Iterator<Item = ExtentKey> + '_ {
+    let extents_of = |ty: TypeId| match types[ty] {
+        Type::Array(array) => [Some(array.length), None],
+        Type::CooperativeMatrix(matrix) => [Some(matrix.rows), Some(matrix.columns)],
+        _ => [None; 2],
+    };
+    let key_of = |extent| match extent {
+        Some(Extent::Specialized(key)) => Some(key),
         _ => None,
     };
-    let lengths: FxHashSet<ExtentKey> = module.types.ids().filter_map(key_of).collect();
+    types.declared_ids().flat_map(extents_of).filter_map(key_of)
+}
+
+/// Marks the values that the size of some array or matrix depends on, and the constants that share
+/// an id with one of them, since a host cannot set one without the other.
+pub(super) fn behind_array_lengths(module: &Module) -> SideTable<ValueId, bool> {
+    let lengths: FxHashSet<ExtentKey> = keys_in_types(&module.types).collect();
     let mut pending: Vec<InstId> = declarations(module)
         .filter_map(|(inst, key)| lengths.contains(&key).then_some(inst))
         .collect();
@@ -81,20 +93,19 @@ pub(super) fn fix(module: &mut Module) -> Result<(), Error> {
             entry.modes.workgroup_size = entry.modes.workgroup_size.map(|axes| axes.map(resolve));
         }
     }
-    let is_resolved = |array: Array| resolve(array.length) != array.length;
-    let types = &module.types;
-    if !types
-        .declared_ids()
-        .any(|ty| types.as_array(ty).is_some_and(is_resolved))
-    {
+    if !keys_in_types(&module.types).any(|key| known.contains_key(&key)) {
         return Ok(());
     }
-    let new_types = map_types(module, |types, ty| match types.as_array(ty) {
-        Some(array) => {
+    let new_types = map_types(module, |types, ty| match types[ty] {
+        Type::Array(array) => {
             let length = resolve(array.length);
             types.intern(Type::Array(Array { length, ..array }))
         }
-        None => ty,
+        Type::CooperativeMatrix(mut matrix) => {
+            (matrix.rows, matrix.columns) = (resolve(matrix.rows), resolve(matrix.columns));
+            types.intern(Type::CooperativeMatrix(matrix))
+        }
+        _ => ty,
     });
     // With the lengths known, a size may exceed a limit or an array overlap the next member.
     validate_retyped(module, &new_types).map_err(|fault| {

@@ -26,7 +26,7 @@ pub enum Scope {
     /// All of them, for a target that has no specialization.
     #[default]
     All,
-    /// Those that the length of an array depends on.
+    /// Those that the length of an array, or the shape of a cooperative matrix, depends on.
     ArrayLengths,
     /// No others.
     Given,

@@ -2,7 +2,7 @@
 //!
 //! The operand is first rounded to a number that a half can hold, so that converting it is exact.
 
-use orchil_core_ir::{Builder, InstFlags, InstId, Module, Op, Scalar, ValueId};
+use orchil_core_ir::{Builder, InstFlags, InstId, ModeFlags, Module, Op, Opcode, Scalar, ValueId};
 
 const SIGN: u64 = 1 << 31;
 const INFINITY: u64 = f32::INFINITY.to_bits() as u64;
@@ -16,14 +16,29 @@ const SUBNORMAL_STEPS: f64 = 16_777_216.0;
 
 /// Whether an instruction narrows a float to a half, and must round to the nearest even one.
 pub fn rounds_to_nearest_half(module: &Module, inst: InstId) -> bool {
+    module.flags(inst).contains(InstFlags::PRECISE) && narrows_to_half(module, inst)
+}
+
+fn narrows_to_half(module: &Module, inst: InstId) -> bool {
     let scalar = |ty| module.types.scalar(ty);
     module.op(inst) == Op::Convert
-        && module.flags(inst).contains(InstFlags::PRECISE)
         && scalar(module.result_ty(inst)) == Some(Scalar::F16)
         && matches!(
             scalar(module.ty(module.operand(inst, 0))),
             Some(Scalar::F32 | Scalar::F64)
         )
+}
+
+/// Makes every conversion to half precise, if an entry point asks for halves to round to even.
+pub(super) fn apply_rounding_mode(module: &mut Module) {
+    let mut entries = module.functions().flat_map(|it| &module[it].entry_point);
+    let rounds_to_even = entries.any(|it| it.modes.flags.contains(ModeFlags::ROUND_TO_EVEN_16));
+    drop(entries);
+    if rounds_to_even {
+        for inst in module.find_where(&[Opcode::Convert], |inst| narrows_to_half(module, inst)) {
+            module.set_flags(inst, module.flags(inst) | InstFlags::PRECISE);
+        }
+    }
 }
 
 pub(super) fn convert(b: &mut Builder<'_>, inst: InstId) -> Option<ValueId> {

@@ -40,6 +40,9 @@ use table::{Formula, Method, Row, Subject};
 
 /// Rewrites every op that `polyfills` name.
 pub fn polyfill(module: &mut Module, mut polyfills: Polyfills) -> Result<(), Error> {
+    if polyfills.contains(Polyfills::NEAREST_HALF) {
+        halves::apply_rounding_mode(module);
+    }
     // These two name common ops, which need no search in most modules.
     if !module.may_have(InstFlags::PRECISE) {
         polyfills -= Polyfills::NEAREST_HALF;
