@@ -140,6 +140,38 @@ pub fn raise(
         runner.run(m, "divergent_barriers", fxc::divergent_barriers::run)?;
         warnings = runner.run(m, "warnings", |m| fxc::warnings::run(m))?;
     }
+    raise_operations(m, model, aliases, runner)?;
+    raise_statements(m, options, runner)?;
+
+    // These follow `dead_code`, which would remove the unread members and the casts that they add.
+    runner.run(m, "literals", literals::run)?;
+    runner.run(m, "constant_buffer_members", constant_buffer_members::run)?;
+    if let (Some(name), Some(entry)) = (&options.entry_name, m.entry_points().last()) {
+        runner.run(m, "name_entry_point", |m| {
+            shared::name_entry_point(m, entry, Some(name), ENTRY_NAMES)
+        })?;
+    }
+    runner.run(m, "limits", |m| limits::run(m, model))?;
+    let report = runner.run(m, "requirements", |m| requirements::run(m, model))?;
+    runner.run(m, "restore_named_constants", |m| {
+        named_constants::restore(m, named);
+        Ok::<_, Error>(())
+    })?;
+    Ok(Report {
+        resources,
+        warnings,
+        ..report
+    })
+}
+
+/// Replaces the core ops that HLSL lacks or spells otherwise.
+fn raise_operations(
+    m: &mut Module,
+    model: ShaderModel,
+    aliases: Aliases,
+    runner: &mut Runner<'_>,
+) -> Result<(), Error> {
+    let is_for_fxc = model < ShaderModel::V6_0;
     // They must see core ops, which the passes below replace.
     runner.run(m, "waves", waves::run)?;
     runner.run(m, "polyfill", |m| shared::polyfill(m, POLYFILLS))?;
@@ -166,7 +198,17 @@ pub fn raise(
         runner.run(m, "dynamic_writes", fxc::dynamic_writes::run)?;
     }
     runner.run(m, "endless_loops", endless_loops::run)?;
+    Ok(())
+}
 
+/// Turns control flow and values into HLSL's statements and variables.
+fn raise_statements(
+    m: &mut Module,
+    options: &Options,
+    runner: &mut Runner<'_>,
+) -> Result<(), Error> {
+    let model = options.shader_model;
+    let is_for_fxc = model < ShaderModel::V6_0;
     let mut exits = ExitRules::default();
     exits.no_continue_in_switch = is_for_fxc;
     runner.run(m, "wide_switches", wide_switches::run)?;
@@ -199,26 +241,7 @@ pub fn raise(
         runner.run(m, "overwritten_copies", overwritten_copies::run)?;
         runner.run(m, "overwritten_statics", overwritten_statics::run)?;
     }
-
-    // These follow `dead_code`, which would remove the unread members and the casts that they add.
-    runner.run(m, "literals", literals::run)?;
-    runner.run(m, "constant_buffer_members", constant_buffer_members::run)?;
-    if let (Some(name), Some(entry)) = (&options.entry_name, m.entry_points().last()) {
-        runner.run(m, "name_entry_point", |m| {
-            shared::name_entry_point(m, entry, Some(name), ENTRY_NAMES)
-        })?;
-    }
-    runner.run(m, "limits", |m| limits::run(m, model))?;
-    let report = runner.run(m, "requirements", |m| requirements::run(m, model))?;
-    runner.run(m, "restore_named_constants", |m| {
-        named_constants::restore(m, named);
-        Ok::<_, Error>(())
-    })?;
-    Ok(Report {
-        resources,
-        warnings,
-        ..report
-    })
+    Ok(())
 }
 
 fn is_aggregate(types: &Types, pointer: Pointer) -> bool {

@@ -21,7 +21,11 @@ struct Arguments {
     /// Folders of .spv files. Each gets a row of its own.
     folders: Vec<PathBuf>,
     /// The languages to write.
-    #[arg(long, value_delimiter = ',', default_value = "hlsl,msl,spirv,glsl,wgsl")]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "hlsl,msl,spirv,glsl,wgsl"
+    )]
     targets: Vec<Target>,
     /// How often each file is timed. The best time counts.
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
