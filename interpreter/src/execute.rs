@@ -35,6 +35,10 @@ pub fn can_run(opcode: Opcode) -> bool {
             | RayQueryGenerate
             | RayQueryCandidate
             | RayQueryCommitted
+            | CooperativeLoad
+            | CooperativeStore
+            | CooperativeMulAdd
+            | CooperativeComponents
     )
 }
 

@@ -8,8 +8,8 @@
 //! Direct3D drops the writes of such a pixel, and leaves it out of wave operations. But it could
 //! stay in a loop for ever, or choose a descriptor that does not exist.
 
-use orchil_core_ir::{Builder, InstId, Module, Op, Opcode};
-use orchil_core_transform::Error;
+use orchil_core_ir::{Module, Opcode};
+use orchil_core_transform::{Error, demote_in_branches};
 
 use crate::dialect::register_class;
 use crate::{BufferAddresses, Options};
@@ -25,27 +25,11 @@ pub(super) fn run(module: &mut Module, options: &Options) -> Result<(), Error> {
     {
         return Ok(());
     }
-    for kill in module.find_codes(&[Opcode::Kill]) {
-        if let Some(branch) = branch_that_goes_on(module, kill) {
-            let b = &mut Builder::before(module, kill);
-            b.effect(Op::Demote, &[]);
-            b.exit(branch, &[]);
-            module.destroy(kill);
-        }
-    }
+    demote_in_branches(module);
     Ok(())
 }
 
 fn has_descriptor_array(module: &Module) -> bool {
     let is_array = |var| module.types.as_array(module.content_ty(var)).is_some();
     (module.module_vars()).any(|var| register_class(module, var).is_some() && is_array(var))
-}
-
-/// The `if` around a `kill`, if it has no results and other pixels come out of it.
-fn branch_that_goes_on(module: &Module, kill: InstId) -> Option<InstId> {
-    module.enclosing(kill).filter(|&branch| {
-        module.op(branch) == Op::If
-            && module.results(branch).is_empty()
-            && !module.jumps(branch).is_empty()
-    })
 }

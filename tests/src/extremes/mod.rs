@@ -111,6 +111,6 @@ pub const EXTREMES: &[Extreme] = {
         .never_quick()
         .refused("after expansion"),
         case("indexed_tables", indexed_tables, 50_000).quick(500),
-        case("buffers", buffers, 50_000).quick(1000).refused("slot"),
+        case("buffers", buffers, 50_000).quick(1000),
     ]
 };
