@@ -86,10 +86,15 @@ impl Error {
     /// Fails once a module is too large. A pass that expands code calls it as it goes.
     #[inline]
     pub fn check_growth(module: &Module) -> Result<(), Self> {
-        match module.inst_count() <= MAX_INSTRUCTIONS && module.operand_count() <= MAX_OPERANDS {
-            true => Ok(()),
-            false => Err(Self::overgrown(module)),
+        match Self::is_overgrown(module) {
+            true => Err(Self::overgrown(module)),
+            false => Ok(()),
         }
+    }
+
+    #[inline]
+    pub(crate) fn is_overgrown(module: &Module) -> bool {
+        module.inst_count() > MAX_INSTRUCTIONS || module.operand_count() > MAX_OPERANDS
     }
 
     #[cold]

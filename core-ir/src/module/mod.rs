@@ -46,8 +46,9 @@ pub struct Module {
     names: Arena<Name, value::NameId>,
     attributes: Arena<Attributes, value::AttributesId>,
     root: BlockId,
-    constants: constant::ConstantPool,
-    census: census::Census,
+    // This and the census are large tables. Boxing them keeps a module cheap to move.
+    constants: Box<constant::ConstantPool>,
+    census: Box<census::Census>,
     pub(crate) sources: Sources,
 }
 
@@ -79,9 +80,9 @@ impl Module {
             functions: Arena::with_capacity(4, Function::dead(root)),
             names: Arena::with_capacity(instructions / 12 + 10, Name::default()),
             operands: operands::OperandPool::with_capacity(instructions * 2),
-            constants: constant::ConstantPool::default(),
+            constants: Box::default(),
             attributes: Arena::with_capacity(24, Attributes::default()),
-            census: census::Census::default(),
+            census: Box::default(),
             sources: Sources::default(),
             root,
         }
@@ -117,7 +118,7 @@ impl Module {
         attributes.clear();
         constants.clear();
         *root = blocks.alloc(BlockData::new(BlockOwner::Root));
-        *census = census::Census::default();
+        **census = census::Census::default();
         *sources = Sources::default();
     }
 

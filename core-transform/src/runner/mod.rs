@@ -100,35 +100,24 @@ impl<'o> Runner<'o> {
     }
 
     /// Runs one pass, and returns what it returns. A skipped pass returns the default.
+    #[inline]
     pub fn run<T: Default, E: From<Error>>(
         &mut self,
         module: &mut Module,
         name: &'static str,
         pass: impl FnOnce(&mut Module) -> Result<T, E>,
     ) -> Result<T, E> {
-        if !self.only_runs_passes {
-            return self.run_with_checks(module, name, pass);
+        if !self.only_runs_passes && !self.begin(module, name)? {
+            return Ok(T::default());
         }
         let outcome = pass(module)?;
-        Error::check_growth(module)?;
+        if !self.only_runs_passes || Error::is_overgrown(module) {
+            self.end(module, name)?;
+        }
         Ok(outcome)
     }
 
     #[cold]
-    fn run_with_checks<T: Default, E: From<Error>>(
-        &mut self,
-        module: &mut Module,
-        name: &'static str,
-        pass: impl FnOnce(&mut Module) -> Result<T, E>,
-    ) -> Result<T, E> {
-        if !self.begin(module, name)? {
-            return Ok(T::default());
-        }
-        let outcome = pass(module)?;
-        self.end(module, name)?;
-        Ok(outcome)
-    }
-
     fn begin(&mut self, module: &Module, name: &'static str) -> Result<bool, Error> {
         self.validate_input(module)?;
         self.only_runs_passes =
@@ -141,6 +130,7 @@ impl<'o> Runner<'o> {
         Ok(runs)
     }
 
+    #[cold]
     fn end(&mut self, module: &Module, pass: &'static str) -> Result<(), Error> {
         self.notify(Event::After(pass, module));
         Error::check_growth(module)?;

@@ -24,6 +24,9 @@ use smallvec::SmallVec;
 const PATIENCE: u32 = 32;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
+    if !module.has(Opcode::Loop) {
+        return Ok(());
+    }
     let mut loops = module.find_codes(&[Opcode::Loop]);
     let ranges = &RefCell::new(ValueRanges::new(module));
     loops.retain(|&inst| {

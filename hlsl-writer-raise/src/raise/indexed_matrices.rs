@@ -16,7 +16,7 @@ use super::constant_buffers;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     let types = &module.types;
-    if !types.ids().any(|ty| is_affected(types, ty)) {
+    if !types.declared_ids().any(|ty| is_affected(types, ty)) {
         return Ok(());
     }
     let buffers = constant_buffers::variables(module).into_iter();

@@ -8,7 +8,7 @@
 //! %1:bool = lt %i, %TAPS   =>   %1:bool = lt %i, 9u  =>   %1:bool = lt %i, %TAPS
 //! ```
 
-use orchil_core_ir::{Builder, InstId, Module, Name, Op, TypeId, Use, ValueId};
+use orchil_core_ir::{Builder, InstId, Module, Name, Op, Opcode, TypeId, Use, ValueId};
 
 /// The types that need no shader model or compiler flag of their own.
 const DECLARABLE: [TypeId; 4] = [TypeId::BOOL, TypeId::I32, TypeId::U32, TypeId::F32];
@@ -22,6 +22,9 @@ pub(super) struct NamedConstant {
 
 /// Replaces each named scalar constant of the root block by its value.
 pub(super) fn inline(module: &mut Module) -> Vec<NamedConstant> {
+    if !module.has(Opcode::Let) {
+        return Vec::new();
+    }
     let is_let = |&inst: &InstId| module.op(inst) == Op::Let;
     let lets: Vec<_> = module.insts(module.root()).filter(is_let).collect();
     (lets.into_iter().filter_map(|inst| inline_one(module, inst))).collect()

@@ -23,18 +23,21 @@ use smallvec::SmallVec;
 pub(super) type Path = SmallVec<[u32; 4]>;
 
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
-    let variables = module.find_codes(&[Opcode::Var]).into_iter();
+    let variables = module.find_where(&[Opcode::Var], |var| {
+        (module.result(var)).is_some_and(|it| is_own_aggregate(module, it))
+    });
     // What an entry point leaves in its parameters is read after it.
     let parameters = module
         .functions()
         .filter(|&it| module[it].entry_point.is_none())
-        .flat_map(|it| module.params(it).iter().copied());
-    let roots = variables
+        .flat_map(|it| module.params(it).iter().copied())
+        .filter(|&it| is_own_aggregate(module, it));
+    let roots = (variables.into_iter())
         .filter_map(|it| module.result(it))
         .chain(parameters);
     let mut order = None;
     let mut copies = Vec::new();
-    for root in roots.filter(|&it| is_own_aggregate(module, it)) {
+    for root in roots {
         let mut only_reads = only_reads(module, root);
         if !only_reads.is_empty() {
             let order = order.get_or_insert_with(|| Order::of(module));

@@ -36,6 +36,9 @@ const OPS: &[Opcode] = &[
 /// counters as variables.
 pub fn wrap_signed_arithmetic(module: &mut Module, rules: OverflowRules) -> Result<(), Error> {
     let candidates = module.find_where(OPS, |inst| working_type(module, inst, rules).is_some());
+    if candidates.is_empty() {
+        return Ok(());
+    }
     let mut ranges = ValueRanges::new(module);
     let wrapped: Vec<_> = (candidates.into_iter())
         .filter(|&inst| may_overflow(module, &mut ranges, inst))

@@ -33,8 +33,11 @@ type Values = SmallVec<[ValueId; 8]>;
 
 /// Leaves no construct with results or block parameters.
 pub fn values_to_vars(module: &mut Module) -> Result<(), Error> {
-    let mut constructs = module.find_codes(&[Opcode::If, Opcode::Loop, Opcode::Switch]);
-    constructs.retain(|&construct| has_phis(module, construct));
+    let opcodes = [Opcode::If, Opcode::Loop, Opcode::Switch];
+    let constructs = module.find_where(&opcodes, |construct| has_phis(module, construct));
+    if constructs.is_empty() {
+        return Ok(());
+    }
     // All loops are reshaped while the values around them are still values.
     let reshape = |&construct: &InstId| counted_loops::reshape(module, construct);
     let counters: Vec<_> = constructs.iter().map(reshape).collect();
