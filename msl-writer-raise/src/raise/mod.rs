@@ -233,7 +233,6 @@ fn raise_memory(
     })?;
     runner.run(module, "wrap_pointees", addresses::wrap_pointees)?;
     runner.run(module, "buffer_layouts", buffer_layouts::run)?;
-    runner.run(module, "fold_transposes", shared::fold_transposes)?;
     // Loads of row-major matrices have added transposes.
     runner.run(module, "fold_transposes", shared::fold_transposes)?;
     // It marks aliased buffers as volatile, so it comes before `volatile_buffers`.
