@@ -43,6 +43,7 @@ const REFUSED: &[(&str, &str)] = &[
     ("sample_position", "sample_position"),
     ("shading_rate", "shading_rate"),
     ("stencil_export", "frag_stencil_ref"),
+    ("structured_buffers_sized", "64-bit type"),
     ("subgroup_wide_types", "64-bit type"),
     ("transform_feedback", "transform feedback"),
     ("types_64_bit_float", "64-bit type"),
