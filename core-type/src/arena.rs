@@ -11,26 +11,29 @@ use id_arena::ArenaBehavior;
 
 use crate::Id;
 
-/// The id that [`id_arena`] sees: an index, without the arena's number.
+/// The id that [`id_arena`] sees.
 #[derive(Clone, Copy, Debug)]
-struct Slot(usize);
+struct Slot {
+    arena: u32,
+    index: usize,
+}
 
 impl ArenaBehavior for Slot {
     type Id = Self;
 
     #[inline]
-    fn new_id(_arena: u32, index: usize) -> Self {
-        Self(index)
+    fn new_id(arena: u32, index: usize) -> Self {
+        Self { arena, index }
     }
 
     #[inline]
     fn index(slot: Self) -> usize {
-        slot.0
+        slot.index
     }
 
     #[inline]
-    fn arena_id(_: Self) -> u32 {
-        0
+    fn arena_id(slot: Self) -> u32 {
+        slot.arena
     }
 
     #[inline]
@@ -78,7 +81,7 @@ impl<T, K: Id> Arena<T, K> {
     pub fn alloc(&mut self, item: T) -> K {
         let index = self.count;
         self.count += 1;
-        match self.slots.get_mut(Slot(index)) {
+        match self.slots.get_mut(self.slot(index)) {
             Some(cleared) => *cleared = item,
             None => _ = self.slots.alloc(item),
         }
@@ -106,9 +109,18 @@ impl<T, K: Id> Arena<T, K> {
     #[inline]
     fn at(&self, index: usize) -> &T {
         debug_assert!(index < self.count, "{OUT_OF_RANGE}");
-        self.slots
-            .get(Slot(index))
-            .unwrap_or_else(|| out_of_range())
+        let item = self.slots.get(self.slot(index));
+        item.unwrap_or_else(|| out_of_range())
+    }
+
+    /// `id_arena` compares the arena's number on each access. Taking the number from the arena
+    /// itself lets the compiler drop that comparison.
+    #[inline]
+    fn slot(&self, index: usize) -> Slot {
+        Slot {
+            index,
+            ..self.slots.next_id()
+        }
     }
 }
 
@@ -125,7 +137,7 @@ impl<T, K: Id> IndexMut<K> for Arena<T, K> {
     #[inline]
     fn index_mut(&mut self, id: K) -> &mut T {
         debug_assert!(id.index() < self.count, "{OUT_OF_RANGE}");
-        let item = self.slots.get_mut(Slot(id.index()));
+        let item = self.slots.get_mut(self.slot(id.index()));
         item.unwrap_or_else(|| out_of_range())
     }
 }

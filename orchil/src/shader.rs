@@ -13,7 +13,7 @@ use crate::{Diagnostic, EntryPoint, Error, Options, Output, Runner, TransformErr
 pub type Lowering = fn(&mut Module, &mut Runner<'_>) -> Result<(), TransformError>;
 
 /// A module as its reader has parsed it. It is lowered once an entry point has been chosen.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(crate) struct Parsed {
     pub(crate) module: Module,
     pub(crate) lower: Lowering,
@@ -35,7 +35,7 @@ impl fmt::Debug for Shader {
 impl Shader {
     /// Reads a SPIR-V binary in either byte order, or Orchil's IR text.
     pub fn read(bytes: &[u8]) -> Result<Self, Error> {
-        Ok(Self::new(Parsed::read(bytes, None)?))
+        Ok(Self::new(Parsed::read(bytes)?))
     }
 
     /// A shader from a module of core IR. The module is validated when it is translated.
@@ -84,16 +84,25 @@ impl From<Module> for Shader {
 }
 
 impl Parsed {
-    /// Reads a shader, in the memory of `spare` if it can.
-    pub(crate) fn read(bytes: &[u8], spare: Option<Module>) -> Result<Self, Error> {
+    pub(crate) fn read(bytes: &[u8]) -> Result<Self, Error> {
         // IR text may show a module as the SPIR-V reader parses it, so it is lowered alike.
-        let module = match (ir_text(bytes), spare) {
-            (Some(text), _) => orchil_core_ir::parse(text, &[&reader::DIALECT])?,
-            (None, Some(spare)) => reader::parse_reusing(bytes, spare)?,
-            (None, None) => reader::parse(bytes)?,
+        let module = match ir_text(bytes) {
+            Some(text) => orchil_core_ir::parse(text, &[&reader::DIALECT])?,
+            None => reader::parse(bytes)?,
         };
         let lower = reader::lower;
         Ok(Self { module, lower })
+    }
+
+    /// Reads another shader, in the memory of this one if it is SPIR-V.
+    pub(crate) fn replace(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        if reader::is_spirv(bytes) {
+            reader::parse_into(bytes, &mut self.module)?;
+            self.lower = reader::lower;
+        } else {
+            *self = Self::read(bytes)?;
+        }
+        Ok(())
     }
 }
 

@@ -1,9 +1,7 @@
 //! Translating many shaders in the same memory.
 
-use orchil_core_ir::Module;
-
 use crate::shader::Parsed;
-use crate::{Diagnostic, Options, Output, Runner, Shader, pipeline};
+use crate::{Diagnostic, Error, Options, Output, Runner, Shader, pipeline};
 
 /// The memory of a module with more instructions is freed. Small shaders would pay for clearing it.
 const MAX_KEPT_INSTRUCTIONS: usize = 1 << 16;
@@ -37,7 +35,7 @@ const MAX_KEPT_INSTRUCTIONS: usize = 1 << 16;
 /// ```
 #[derive(Debug, Default)]
 pub struct Workspace {
-    spare: Option<Module>,
+    spare: Option<Box<Parsed>>,
 }
 
 impl Workspace {
@@ -48,14 +46,14 @@ impl Workspace {
 
     /// Translates one entry point of a SPIR-V binary, or of Orchil's IR text.
     pub fn compile(&mut self, bytes: &[u8], options: &Options) -> Result<Output, Diagnostic> {
-        let parsed = Parsed::read(bytes, self.spare.take())?;
+        let parsed = self.parse(bytes)?;
         self.translate(parsed, options, &mut Runner::new())
     }
 
     /// Reads a shader as [`Shader::read`] does. The shader borrows nothing, and its memory comes
     /// back when its last clone is given to [`compile_shader`](Self::compile_shader).
     pub fn read(&mut self, bytes: &[u8]) -> Result<Shader, Diagnostic> {
-        Ok(Shader::new(Parsed::read(bytes, self.spare.take())?))
+        Ok(Shader::new(*self.parse(bytes)?))
     }
 
     /// Translates one entry point of a shader, as [`Shader::compile_with`] does.
@@ -65,19 +63,26 @@ impl Workspace {
         options: &Options,
         mut runner: Runner<'_>,
     ) -> Result<Output, Diagnostic> {
-        self.translate(shader.into_parsed(), options, &mut runner)
+        self.translate(Box::new(shader.into_parsed()), options, &mut runner)
+    }
+
+    fn parse(&mut self, bytes: &[u8]) -> Result<Box<Parsed>, Error> {
+        match self.spare.take() {
+            Some(mut spare) => spare.replace(bytes).map(|()| spare),
+            None => Parsed::read(bytes).map(Box::new),
+        }
     }
 
     fn translate(
         &mut self,
-        mut parsed: Parsed,
+        mut parsed: Box<Parsed>,
         options: &Options,
         runner: &mut Runner<'_>,
     ) -> Result<Output, Diagnostic> {
         let outcome = pipeline::translate(&mut parsed, options, runner);
         let outcome = outcome.map_err(|diagnostic| diagnostic.in_module(&parsed.module));
         if parsed.module.inst_count() <= MAX_KEPT_INSTRUCTIONS {
-            self.spare = Some(parsed.module);
+            self.spare = Some(parsed);
         }
         outcome
     }

@@ -36,7 +36,7 @@ pub use dialect::DIALECT;
 pub use error::{Error, ErrorKind, Foreign, Location};
 pub use limits::Limit;
 pub use lower::lower;
-pub use parse::{is_spirv, parse, parse_reusing, parse_without_short_paths};
+pub use parse::{is_spirv, parse, parse_into, parse_without_short_paths};
 
 /// Parses a SPIR-V binary and lowers it to a valid module of core IR.
 pub fn read(bytes: &[u8]) -> Result<Module, Error> {

@@ -3,11 +3,12 @@
 //! A source name is kept where the target allows it. Otherwise it is reduced to letters, digits
 //! and underscores and numbered until it is free, so no name can act as code or capture another.
 
+use std::hash::BuildHasher;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use orchil_core_ir::{Name, join_name};
-use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::SmallVec;
+use hashbrown::HashTable;
+use orchil_core_ir::Name;
+use rustc_hash::FxBuildHasher;
 
 /// Longer names are cut, since some compilers limit identifiers.
 const MAX_LENGTH: usize = 200;
@@ -15,39 +16,63 @@ const MAX_LENGTH: usize = 200;
 /// The nearest thing to `name` that is an identifier in any C-like language. It may still be a
 /// reserved word. What follows a `(` is a mangled signature, and is dropped.
 pub fn identifier(name: &str) -> Name {
-    let name = &name[..name.floor_char_boundary(MAX_LENGTH)];
-    if is_identifier(name) {
-        return name.into();
-    }
-    if let Some((unmangled, _)) = name.split_once('(') {
-        return identifier(unmangled);
-    }
-    let mut parts = SmallVec::<[&str; 8]>::new();
-    for word in name.split(|c: char| !c.is_ascii_alphanumeric()) {
-        match (word.as_bytes(), parts.is_empty()) {
-            ([], _) => {}
-            ([b'0'..=b'9', ..], true) => parts.extend(["v", word]),
-            (_, true) => parts.push(word),
-            (_, false) => parts.extend(["_", word]),
-        }
-    }
-    join_name(if parts.is_empty() { &["v"] } else { &parts })
+    let mut text = String::new();
+    push_identifier(&mut text, name);
+    text.into()
 }
 
-/// Whether a name can stay as it is. C++ reserves two underscores in a row, and an underscore with
-/// only digits after it is one of our temporaries.
-fn is_identifier(name: &str) -> bool {
-    let starts_well = match name.as_bytes() {
+fn push_identifier(text: &mut String, name: &str) {
+    let name = &name[..name.floor_char_boundary(MAX_LENGTH)];
+    let (legal, rest) = name.split_at(legal_length(name));
+    if starts_well(legal) && (rest.is_empty() || rest.starts_with('(')) {
+        return text.push_str(legal);
+    }
+    let unmangled = name.split('(').next().unwrap_or(name);
+    let start = text.len();
+    for word in unmangled.split(|c: char| !c.is_ascii_alphanumeric()) {
+        match (word.as_bytes(), text.len() == start) {
+            ([], _) => {}
+            ([b'0'..=b'9', ..], true) => text.extend(["v", word]),
+            (_, true) => text.push_str(word),
+            (_, false) => text.extend(["_", word]),
+        }
+    }
+    if text.len() == start {
+        text.push('v');
+    }
+}
+
+/// How many bytes at the start are letters, digits and single underscores. C++ reserves two
+/// underscores in a row.
+fn legal_length(name: &str) -> usize {
+    let mut previous = 0;
+    let is_legal = |&c: &u8| {
+        let before = std::mem::replace(&mut previous, c);
+        c.is_ascii_alphanumeric() | ((c == b'_') & (before != b'_'))
+    };
+    name.bytes().take_while(is_legal).count()
+}
+
+/// An underscore with only digits after it is one of our temporaries.
+fn starts_well(name: &str) -> bool {
+    match name.as_bytes() {
         [] | [b'0'..=b'9', ..] => false,
         [b'_', rest @ ..] => !rest.iter().all(u8::is_ascii_digit),
         _ => true,
-    };
-    let mut previous = 0;
-    starts_well
-        && name.bytes().all(|c| {
-            let before = std::mem::replace(&mut previous, c);
-            c.is_ascii_alphanumeric() || (c == b'_' && before != b'_')
-        })
+    }
+}
+
+/// A range of a [`Registry`]'s text. The default is the empty string, for what has no name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Identifier {
+    start: u32,
+    end: u32,
+}
+
+impl Identifier {
+    fn in_text(self, text: &str) -> &str {
+        &text[self.start as usize..self.end as usize]
+    }
 }
 
 /// Where an identifier is to be declared.
@@ -103,24 +128,29 @@ impl Claims {
 /// Says whether a word is reserved. The bounds keep [`Names`](super::Names) a plain value.
 pub(super) type IsReserved = Box<dyn Fn(&str) -> bool + Send + Sync + UnwindSafe + RefUnwindSafe>;
 
-/// The identifiers that are taken, in all scopes.
+/// The identifiers that are taken, in all scopes. It is a string interner: they share one buffer.
 pub(super) struct Registry {
     is_reserved: IsReserved,
-    claims: FxHashMap<Name, Claims>,
+    text: String,
+    claims: HashTable<(Identifier, Claims)>,
     current: InnerScope,
 }
 
 impl std::fmt::Debug for Registry {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.claims.fmt(f)
+        let claims = self.claims.iter();
+        let entries = claims.map(|&(identifier, claims)| (self.spelling(identifier), claims));
+        f.debug_map().entries(entries).finish()
     }
 }
 
 impl Registry {
     pub(super) fn new(is_reserved: IsReserved, capacity: usize) -> Self {
+        const USUAL_LENGTH: usize = 16;
         Self {
             is_reserved,
-            claims: FxHashMap::with_capacity_and_hasher(capacity, FxBuildHasher),
+            text: String::with_capacity(capacity * USUAL_LENGTH),
+            claims: HashTable::with_capacity(capacity),
             current: InnerScope(1),
         }
     }
@@ -130,17 +160,39 @@ impl Registry {
         self.current.0 += 1;
     }
 
-    fn claims_on(&mut self, name: &Name) -> &mut Claims {
-        self.claims.entry(name.clone()).or_insert_with(|| Claims {
-            is_taken_everywhere: (self.is_reserved)(name),
+    #[inline]
+    pub(super) fn spelling(&self, identifier: Identifier) -> &str {
+        identifier.in_text(&self.text)
+    }
+
+    /// The identifier that `spell` appends. It is neither checked nor claimed.
+    pub(super) fn add(&mut self, spell: impl FnOnce(&mut String)) -> Identifier {
+        let start = self.text.len() as u32;
+        spell(&mut self.text);
+        let end = self.text.len() as u32;
+        Identifier { start, end }
+    }
+
+    fn claims_on(&mut self, identifier: Identifier) -> &mut Claims {
+        let spelling = |identifier: Identifier| identifier.in_text(&self.text);
+        let hash = |identifier| FxBuildHasher.hash_one(spelling(identifier));
+        let own = spelling(identifier);
+        let is_own = |&(other, _): &(Identifier, Claims)| spelling(other) == own;
+        let unclaimed = || Claims {
+            is_taken_everywhere: (self.is_reserved)(own),
             ..Claims::default()
-        })
+        };
+        let entry = (self.claims).entry(hash(identifier), is_own, |&(other, _)| hash(other));
+        let (_, claims) = entry
+            .or_insert_with(|| (identifier, unclaimed()))
+            .into_mut();
+        claims
     }
 
     /// A free identifier near `hint`.
-    pub(super) fn claim(&mut self, hint: &str, scope: Scope) -> Name {
-        let (base, current) = (identifier(hint), self.current);
-        let claims = self.claims_on(&base);
+    pub(super) fn claim(&mut self, hint: &str, scope: Scope) -> Identifier {
+        let (base, current) = (self.add(|text| push_identifier(text, hint)), self.current);
+        let claims = self.claims_on(base);
         if claims.take(scope, current) {
             return base;
         }
@@ -151,12 +203,12 @@ impl Registry {
         };
         let name = loop {
             suffix += 1;
-            let name = self.numbered(&base, suffix);
-            if self.claims_on(&name).take(scope, current) {
+            let name = self.numbered(base, suffix);
+            if self.claims_on(name).take(scope, current) {
                 break name;
             }
         };
-        let claims = self.claims_on(&base);
+        let claims = self.claims_on(base);
         claims.suffix = suffix;
         claims.suffixed_in = current;
         if scope.is_global() {
@@ -165,14 +217,14 @@ impl Registry {
         name
     }
 
-    fn numbered(&self, base: &str, number: u32) -> Name {
-        let stem = base.trim_end_matches('_');
+    fn numbered(&mut self, base: Identifier, number: u32) -> Identifier {
+        let stem = Name::new(self.spelling(base).trim_end_matches('_'));
         let mut digits = itoa::Buffer::new();
         let digits = digits.format(number);
-        let name = join_name(&[stem, "_", digits]);
+        let name = self.add(|text| text.extend([&stem, "_", digits]));
         // A target may reserve a whole prefix, which no suffix escapes.
-        match (self.is_reserved)(&name) {
-            true => join_name(&["v", digits, "_", stem.trim_start_matches('_')]),
+        match (self.is_reserved)(self.spelling(name)) {
+            true => self.add(|text| text.extend(["v", digits, "_", stem.trim_start_matches('_')])),
             false => name,
         }
     }

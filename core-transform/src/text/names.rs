@@ -5,11 +5,7 @@ use orchil_core_ir::{
 };
 use smallvec::SmallVec;
 
-use super::identifiers::{IsReserved, Registry, Scope};
-
-/// An index into the spellings of [`Names`]. The default is the empty string, for what has no name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Identifier(u32);
+use super::identifiers::{Identifier, IsReserved, Registry, Scope};
 
 /// The identifiers of a module's functions, structs and values.
 ///
@@ -17,7 +13,6 @@ struct Identifier(u32);
 #[derive(Debug)]
 pub struct Names {
     registry: Registry,
-    spellings: Vec<Name>,
     /// `_1`, `_2` and so on, which every function uses again.
     temporaries: Vec<Identifier>,
     /// How many of those the current function has used.
@@ -57,8 +52,7 @@ impl Names {
     pub(super) fn new(module: &Module, functions: &[FunctionId], is_reserved: IsReserved) -> Self {
         let mut names = Self {
             registry: Registry::new(is_reserved, expected_names(module)),
-            spellings: Vec::with_capacity(2 * expected_names(module)),
-            temporaries: Vec::new(),
+            temporaries: Vec::with_capacity(expected_names(module)),
             used_temporaries: 0,
             values: SideTable::with_len(module.value_count()),
             functions: FunctionTable::default(),
@@ -66,7 +60,6 @@ impl Names {
             positions: SideTable::new(),
             of_structs: Vec::new(),
         };
-        names.spellings.push(Name::default());
         names.name_functions(module, functions, true);
 
         let declarations = module.insts(module.root());
@@ -79,18 +72,12 @@ impl Names {
         names
     }
 
-    fn add(&mut self, spelling: Name) -> Identifier {
-        self.spellings.push(spelling);
-        Identifier(self.spellings.len() as u32 - 1)
-    }
-
     fn claim(&mut self, hint: &str, scope: Scope) -> Identifier {
-        let spelling = self.registry.claim(hint, scope);
-        self.add(spelling)
+        self.registry.claim(hint, scope)
     }
 
     fn text(&self, identifier: Identifier) -> &str {
-        &self.spellings[identifier.0 as usize]
+        self.registry.spelling(identifier)
     }
 
     fn name_functions(&mut self, module: &Module, functions: &[FunctionId], entry_points: bool) {
@@ -134,12 +121,14 @@ impl Names {
 
     /// A fresh module-scope identifier near `hint`. Claim them all before printing any function.
     pub fn claim_global(&mut self, hint: &str) -> Name {
-        self.registry.claim(hint, Scope::Module)
+        let identifier = self.claim(hint, Scope::Module);
+        self.text(identifier).into()
     }
 
     /// A fresh identifier near `hint` for the current function.
     pub fn claim_local(&mut self, hint: &str) -> Name {
-        self.registry.claim(hint, Scope::Local)
+        let identifier = self.claim(hint, Scope::Local);
+        self.text(identifier).into()
     }
 
     /// Lets a parameter go by the identifier of the module-scope value that it stands for.
@@ -150,7 +139,7 @@ impl Names {
     /// Gives a value exactly this identifier, such as that of a built-in variable. It is printed
     /// unchecked, so it must not come from the input, and must be a word that the language reserves.
     pub fn bind(&mut self, value: ValueId, identifier: &str) {
-        self.values[value] = self.add(identifier.into());
+        self.values[value] = self.registry.add(|text| text.push_str(identifier));
     }
 
     /// Starts a new function's scope.
@@ -174,7 +163,9 @@ impl Names {
     fn next_temporary(&mut self) -> Identifier {
         self.used_temporaries += 1;
         if self.used_temporaries > self.temporaries.len() {
-            let identifier = self.add(numbered("_", self.used_temporaries));
+            let mut digits = itoa::Buffer::new();
+            let parts = ["_", digits.format(self.used_temporaries)];
+            let identifier = self.registry.add(|text| text.extend(parts));
             self.temporaries.push(identifier);
         }
         self.temporaries[self.used_temporaries - 1]

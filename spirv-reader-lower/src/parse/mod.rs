@@ -64,28 +64,31 @@ const WORDS_PER_INSTRUCTION: usize = 5;
 /// needs [`lower`](crate::lower) before a writer can take it.
 pub fn parse(bytes: &[u8]) -> Result<Module> {
     let words = Words::new(bytes)?;
-    let module = Module::with_capacity(words.end() as usize / WORDS_PER_INSTRUCTION);
-    fill(module, &words, true)
+    let mut module = Module::with_capacity(words.end() as usize / WORDS_PER_INSTRUCTION);
+    fill(&mut module, &words, true)?;
+    Ok(module)
 }
 
-/// Like [`parse`], in the memory of a module that is no longer needed.
-pub fn parse_reusing(bytes: &[u8], mut spare: Module) -> Result<Module> {
-    spare.clear();
-    fill(spare, &Words::new(bytes)?, true)
+/// Like [`parse`], in the memory of a module that is no longer needed. After an error, that module
+/// is fit only to be parsed into again.
+pub fn parse_into(bytes: &[u8], module: &mut Module) -> Result<()> {
+    module.clear();
+    fill(module, &Words::new(bytes)?, true)
 }
 
 /// Like [`parse`], but every instruction takes the general path. Tests compare the two.
 #[doc(hidden)]
 pub fn parse_without_short_paths(bytes: &[u8]) -> Result<Module> {
-    fill(Module::default(), &Words::new(bytes)?, false)
+    let mut module = Module::default();
+    fill(&mut module, &Words::new(bytes)?, false)?;
+    Ok(module)
 }
 
-fn fill(mut module: Module, words: &Words<'_>, short_paths: bool) -> Result<Module> {
-    let mut parser = Parser::new(words, &mut module);
+fn fill(module: &mut Module, words: &Words<'_>, short_paths: bool) -> Result<()> {
+    let mut parser = Parser::new(words, module);
     parser.short_paths = short_paths;
     parser.read().map_err(|error| parser.locate(error))?;
-    constants::check_uses(&module)?;
-    Ok(module)
+    constants::check_uses(module)
 }
 
 /// The state of reading one module. Its methods are spread over the files of this folder.
