@@ -38,10 +38,8 @@ mod shader_io;
 mod single_case_switches;
 mod storage_buffers;
 mod structured_buffers;
-mod unreachable;
 mod unwritten_outputs;
 mod waves;
-mod wide_switches;
 mod zero_divisors;
 
 use orchil_core_ir::{Module, Pointer, Type, Types};
@@ -211,13 +209,13 @@ fn raise_statements(
     let is_for_fxc = model < ShaderModel::V6_0;
     let mut exits = ExitRules::default();
     exits.no_continue_in_switch = is_for_fxc;
-    runner.run(m, "wide_switches", wide_switches::run)?;
+    runner.run(m, "wide_switches", shared::narrow_switches)?;
     runner.run(m, "remove_fallthrough", shared::remove_fallthrough)?;
     runner.run(m, "single_case_switches", |m| {
         single_case_switches::run(m, model)
     })?;
     runner.run(m, "legalize_exits", |m| shared::legalize_exits(m, exits))?;
-    runner.run(m, "unreachable", unreachable::run)?;
+    runner.run(m, "unreachable", shared::unreachable_returns)?;
     runner.run(m, "values_to_vars", shared::values_to_vars)?;
     runner.run(m, "declare_variables", |m| {
         shared::declare_variables_with(m, options.zeroing)

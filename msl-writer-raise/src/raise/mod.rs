@@ -34,7 +34,6 @@ mod textures;
 mod threadgroup_layout;
 mod threadgroup_matrices;
 mod threadgroup_types;
-mod unbounded_arrays;
 mod used_types;
 mod vector_shifts;
 mod volatile_buffers;
@@ -201,7 +200,7 @@ fn place_resources(
         argument_buffers::layout::run(m, declared, options, needs, &mut report.warnings)
     })?;
     runner.run(module, "unbounded_arrays", |m| {
-        unbounded_arrays::run(m, options.unbounded_array_length)
+        bound_arrays(m, options.unbounded_array_length)
     })?;
     // These two buffers need slots themselves.
     runner.run(module, "add_buffer_sizes", array_lengths::add_buffer)?;
@@ -216,6 +215,13 @@ fn place_resources(
     })?;
     report.argument_buffers = buffers;
     Ok(())
+}
+
+/// An array in an argument buffer stays unbounded, unless the user gives a length.
+fn bound_arrays(module: &mut Module, length: Option<u32>) -> Result<(), Error> {
+    const ADVICE: &str = "it needs MSL 3.0 and argument buffers of tier 2, or else the option `unbounded-array-length`";
+    let needs_length = |m: &Module, var| length.is_some() || !argument_buffers::is_member(m, var);
+    shared::bound_chosen_arrays(module, length, needs_length, || ADVICE.into())
 }
 
 /// Gives buffers, threadgroup variables and tables the types that they have in Metal.

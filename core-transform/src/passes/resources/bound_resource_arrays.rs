@@ -5,7 +5,7 @@
 //! %maps:ptr<handle, array<sampler>> = var   =>   %maps:ptr<handle, array<sampler, 16>> = var
 //! ```
 
-use orchil_core_ir::{Array, Extent, Module, Op, Type, TypeId};
+use orchil_core_ir::{Array, Extent, Module, Op, Type, TypeId, ValueId};
 
 use crate::bindings::resource_name;
 use crate::{Derived, Error};
@@ -16,9 +16,23 @@ pub fn bound_resource_arrays(
     length: Option<u32>,
     api: &str,
 ) -> Result<(), Error> {
+    let advice = || {
+        format!("each element needs a slot in {api}, so set the option `unbounded-array-length`")
+    };
+    bound_chosen_arrays(module, length, |_, _| true, advice)
+}
+
+/// Does the same to the arrays that `is_chosen` picks, and refuses them with `advice`.
+pub fn bound_chosen_arrays(
+    module: &mut Module,
+    length: Option<u32>,
+    is_chosen: impl Fn(&Module, ValueId) -> bool,
+    advice: impl Fn() -> String,
+) -> Result<(), Error> {
     let unbounded = |var| {
         let array = module.types.as_array(module.content_ty(var))?;
-        (array.length == Extent::Open && array.stride.is_none()).then_some((var, array))
+        let is_open = array.length == Extent::Open && array.stride.is_none();
+        (is_open && is_chosen(module, var)).then_some((var, array))
     };
     let arrays: Vec<_> = module.module_vars().filter_map(unbounded).collect();
     for (var, array) in arrays {
@@ -29,10 +43,7 @@ pub fn bound_resource_arrays(
                 false => format!("`{}`", name.escape_debug()),
             };
             let feature = format!("the unbounded array of resources {which}");
-            let advice = format!(
-                "each element needs a slot in {api}, so set the option `unbounded-array-length`"
-            );
-            return Err(Error::unsupported(feature, advice).at(module, var));
+            return Err(Error::unsupported(feature, advice()).at(module, var));
         };
         let (derived, open) = (Derived::of(module, var), module.ty(var));
         for user in &derived.uses {

@@ -12,7 +12,7 @@ mod split_buffer_accesses;
 mod split_samplers;
 mod storage_access;
 
-pub use bound_resource_arrays::bound_resource_arrays;
+pub use bound_resource_arrays::{bound_chosen_arrays, bound_resource_arrays};
 pub use buffer_addresses::refuse_buffer_addresses;
 pub use buffer_as_words::{WordArray, buffer_as_words};
 pub use constant_resource_indices::constant_resource_indices;
