@@ -105,6 +105,10 @@ impl<'d> Driver<'d> {
         signature: &Signature,
         is_merged: bool,
     ) -> Result<(), Error> {
+        // A backend that looks for its own variable of a builtin must not find one that is about to go.
+        for variable in &signature.input_variables {
+            b.module.clear_attributes(variable.pointer);
+        }
         let mut arguments = SmallVec::<[ValueId; 8]>::new();
         for (position, declared) in signature.parameters.iter().enumerate() {
             let param = b.module.params(self.inner)[position];
