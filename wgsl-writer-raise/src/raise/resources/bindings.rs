@@ -70,6 +70,7 @@ pub(in crate::raise) fn run(
         packs,
         declared: declared.collect(),
         taken: allocated.iter().map(|it| it.place).collect(),
+        full_below: BTreeMap::new(),
         elements: BTreeMap::new(),
         placed: Vec::with_capacity(roles.len()),
     };
@@ -151,6 +152,8 @@ struct Placer {
     /// The bindings that the pipeline declares, used or not.
     declared: BTreeSet<Binding>,
     taken: BTreeSet<Binding>,
+    /// For a group, the binding up to which all from [`SECOND_SHIFT`] on are known to be taken.
+    full_below: BTreeMap<u32, u32>,
     /// By the place of an array and the number of an element.
     elements: BTreeMap<(Binding, u32), Binding>,
     placed: Vec<Placement>,
@@ -159,10 +162,17 @@ struct Placer {
 impl Placer {
     /// Takes the first free binding from `wanted` on, or the first of all if that is out of range.
     fn take(&mut self, set: u32, wanted: u32) -> Binding {
-        let candidates = (wanted..DRAW_PARAMETERS.binding).chain(SECOND_SHIFT..=u32::MAX);
-        let mut places = candidates.map(|binding| Binding::new(set, binding));
-        let place = places.find(|it| !self.declared.contains(it) && self.taken.insert(*it));
-        place.unwrap_or_default()
+        let full_below = self.full_below.entry(set).or_insert(SECOND_SHIFT);
+        let mut takes = |&binding: &u32| {
+            let place = Binding::new(set, binding);
+            !self.declared.contains(&place) && self.taken.insert(place)
+        };
+        let near = (wanted.max(*full_below)..DRAW_PARAMETERS.binding).find(&mut takes);
+        let binding = near.unwrap_or_else(|| {
+            *full_below = (*full_below..=u32::MAX).find(takes).unwrap_or_default();
+            *full_below
+        });
+        Binding::new(set, binding)
     }
 
     /// `model` is the variable's own allocation, or else the first for its origin.
