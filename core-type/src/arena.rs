@@ -69,11 +69,9 @@ impl<T, K: Id> Arena<T, K> {
         self.count = 1;
     }
 
-    /// Forgets all items but the oldest, and gives those.
-    pub(crate) fn keep_oldest(&mut self, items: usize) -> impl Iterator<Item = &mut T> {
+    /// Forgets all items but the oldest.
+    pub(crate) fn keep_oldest(&mut self, items: usize) {
         self.count = self.count.min(1 + items);
-        let kept = self.slots.iter_mut().take(self.count);
-        kept.skip(1).map(|(_, item)| item)
     }
 
     /// Adds an item.

@@ -92,9 +92,12 @@ impl Types {
             spaces,
             held_scalars,
         } = self;
-        for entry in entries.keep_oldest(PREDECLARED.len()) {
-            entry.pointer = None;
+        for id in (TypeId::PREDECLARED..entries.count()).map(TypeId::at) {
+            if let Type::Pointer(pointer) = entries[id].ty {
+                entries[pointer.pointee].pointer = None;
+            }
         }
+        entries.keep_oldest(PREDECLARED.len());
         interned.clear();
         structs.clear();
         *spaces = 0;
@@ -205,6 +208,14 @@ impl Types {
         let id = self.declare(Type::Struct(StructId::at(index + 1)));
         self.structs[index] = id;
         id
+    }
+
+    /// A struct with the name of `like` and these members. That is `like` itself if it has them.
+    pub fn with_members(&mut self, like: TypeId, members: Vec<Member>) -> TypeId {
+        match self.as_struct(like) {
+            Some(declared) if declared.members == members => like,
+            declared => self.structure(declared.and_then(|it| it.name.clone()), members),
+        }
     }
 
     /// A pointer with the most access that its space allows.

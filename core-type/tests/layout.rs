@@ -1,7 +1,7 @@
 //! Interning, sizes and the standard layouts, against figures worked out from the Vulkan rules.
 
 use orchil_core_type::{
-    LayoutRules, Major, Matrix, MatrixLayout, Member, Scalar, Type, TypeId, Types,
+    AddressSpace, LayoutRules, Major, Matrix, MatrixLayout, Member, Scalar, Type, TypeId, Types,
 };
 
 /// `struct { float a; vec3 b; float c[2]; mat2x3 d; half e; }`
@@ -83,4 +83,27 @@ fn sizes_saturate_when_structs_keep_doubling() {
     assert_eq!(types.size(ty), u64::MAX);
     assert_eq!(types.scalar_count(ty), u64::MAX);
     assert_eq!(types.depth(ty), 70);
+}
+
+#[test]
+fn a_struct_with_other_members_keeps_its_name() {
+    let mut types = Types::new();
+    let whole = mixed(&mut types);
+    let members = types.members(whole).to_vec();
+    assert_eq!(types.with_members(whole, members.clone()), whole);
+
+    let shorter = types.with_members(whole, members[..1].to_vec());
+    assert_eq!(
+        shorter,
+        types.structure(Some("Mixed".into()), members[..1].to_vec())
+    );
+}
+
+#[test]
+fn clearing_forgets_the_pointers_to_predeclared_types() {
+    let mut types = Types::new();
+    let first_id = types.array(TypeId::U32, 2);
+    types.pointer(AddressSpace::Private, TypeId::F32);
+    types.clear();
+    assert_eq!(types.pointer(AddressSpace::Private, TypeId::F32), first_id);
 }

@@ -109,10 +109,7 @@ fn padded_struct(types: &mut Types, ty: TypeId, least_size: u32) -> Option<TypeI
     if end < least_size {
         pad(types, &mut members, end, least_size)?;
     }
-    Some(match members == declared.members {
-        true => ty,
-        false => types.structure(declared.name.clone(), members),
-    })
+    Some(types.with_members(ty, members))
 }
 
 /// Whether all compilers agree that something at `offset` can follow these members.

@@ -166,7 +166,7 @@ impl Fitter {
         let size = size.or(whole.size.checked_next_multiple_of(whole.align))?;
         self.pad(types, &mut members, whole.size, size, whole.align)?;
         self.positions.get_or_insert_with(ty, || positions);
-        let ty = types.structure(old.name.clone(), members);
+        let ty = types.with_members(ty, members);
         Some(Fitted { ty, size, ..whole })
     }
 
