@@ -3,7 +3,6 @@
 use orchil_core_type::{TypeId, define_id};
 use smallvec::SmallVec;
 
-use super::inst::InstData;
 use super::value::Origin;
 use crate::{FunctionId, InstId, Module, Position, ValueId};
 
@@ -178,47 +177,43 @@ impl Module {
         }
     }
 
-    /// Links the neighbours of a position to an instruction, and returns them for its own links.
+    /// The gap that a position names.
     #[inline]
-    pub(super) fn link_neighbours(&mut self, position: Position, inst: InstId) -> Gap {
-        let beside = |data: &InstData| data.block.expect("the neighbour is in a block");
-        let position = match position {
-            Position::Start(_) | Position::After(_) => self.as_before_or_end(position),
-            _ => position,
+    pub(super) fn gap_at(&self, position: Position) -> Gap {
+        let beside = |other| self.parent(other).expect("the neighbour is in a block");
+        let (block, previous, next) = match position {
+            Position::End(block) => return self.gap_at_end(block),
+            Position::Start(block) => (block, None, self.first_inst(block)),
+            Position::Before(next) => (beside(next), self.previous_inst(next), Some(next)),
+            Position::After(other) => (beside(other), Some(other), self.next_inst(other)),
         };
-        let gap = match position {
-            Position::Before(next) => {
-                let data = &mut self.insts[next];
-                Gap {
-                    block: beside(data),
-                    previous: data.previous.replace(inst),
-                    next: Some(next),
-                }
-            }
-            Position::End(block) => Gap {
-                block,
-                previous: self.blocks[block].last.replace(inst),
-                next: None,
-            },
-            _ => unreachable!("`Start` and `After` were converted above"),
-        };
-        match gap.previous {
-            Some(previous) => self.insts[previous].next = Some(inst),
-            None => self.blocks[gap.block].first = Some(inst),
+        Gap {
+            block,
+            previous,
+            next,
         }
-        gap
     }
 
-    /// The same position as `Before` an instruction, or as the `End` of a block.
-    #[inline(never)]
-    fn as_before_or_end(&self, position: Position) -> Position {
-        let (block, next) = match position {
-            Position::Start(block) => (Some(block), self.first_inst(block)),
-            Position::After(other) => (self.parent(other), self.next_inst(other)),
-            _ => return position,
-        };
-        let block = block.expect("the neighbour is in a block");
-        next.map_or(Position::End(block), Position::Before)
+    #[inline]
+    pub(super) fn gap_at_end(&self, block: BlockId) -> Gap {
+        Gap {
+            block,
+            previous: self.last_inst(block),
+            next: None,
+        }
+    }
+
+    /// Tells the neighbour before a gap what follows it now, and the one after what precedes it.
+    #[inline]
+    pub(super) fn relink(&mut self, gap: Gap, follower: Option<InstId>, leader: Option<InstId>) {
+        match gap.previous {
+            Some(previous) => self.insts[previous].next = follower,
+            None => self.blocks[gap.block].first = follower,
+        }
+        match gap.next {
+            Some(next) => self.insts[next].previous = leader,
+            None => self.blocks[gap.block].last = leader,
+        }
     }
 
     /// Puts an instruction at a position, taking it from where it was.
@@ -227,12 +222,7 @@ impl Module {
     /// If the position is beside an instruction that is in no block.
     pub fn place(&mut self, inst: InstId, position: Position) {
         self.detach(inst);
-        let gap = self.link_neighbours(position, inst);
-        let data = &mut self.insts[inst];
-        data.block = Some(gap.block);
-        data.previous = gap.previous;
-        data.next = gap.next;
-        self.inherit_location(inst, position);
+        self.insert_run(inst, inst, position);
     }
 
     /// Takes an instruction out of its block. It keeps its operands and can be placed again.
@@ -242,23 +232,57 @@ impl Module {
         let Some(block) = data.block.take() else {
             return;
         };
-        let (previous, next) = (data.previous.take(), data.next.take());
-        match previous {
-            Some(previous) => self.insts[previous].next = next,
-            None => self.blocks[block].first = next,
-        }
-        match next {
-            Some(next) => self.insts[next].previous = previous,
-            None => self.blocks[block].last = previous,
-        }
+        let gap = Gap {
+            block,
+            previous: data.previous.take(),
+            next: data.next.take(),
+        };
+        self.relink(gap, gap.next, gap.previous);
     }
 
     /// Moves `first` and all that follows it in its block to the end of another block.
     pub fn move_tail(&mut self, first: InstId, to: BlockId) {
-        let mut next = Some(first);
-        while let Some(inst) = next {
-            next = self.next_inst(inst);
-            self.place(inst, Position::End(to));
+        self.move_run(first, None, Position::End(to));
+    }
+
+    /// Moves the instructions of a block from `first` up to `until`, which stays, or else to the
+    /// block's end. They keep their order. That is much faster than placing each in turn.
+    ///
+    /// # Panics
+    /// If `until` does not follow `first` in its block, or the position is beside an instruction
+    /// that is in no block. The position must not be beside one of those that move.
+    pub fn move_run(&mut self, first: InstId, until: Option<InstId>, position: Position) {
+        if Some(first) == until {
+            return;
+        }
+        let Some(block) = self.parent(first) else {
+            return self.place(first, position);
+        };
+        let last = self.gap_at(until.map_or(Position::End(block), Position::Before));
+        let last = last.previous.expect("`until` follows `first`");
+        let left = Gap {
+            block,
+            previous: self.previous_inst(first),
+            next: until,
+        };
+        self.relink(left, left.next, left.previous);
+        self.insert_run(first, last, position);
+    }
+
+    /// Puts in instructions that are linked to each other, and that no block leads to.
+    fn insert_run(&mut self, first: InstId, last: InstId, position: Position) {
+        let gap = self.gap_at(position);
+        self.relink(gap, Some(first), Some(last));
+        self.insts[first].previous = gap.previous;
+        self.insts[last].next = gap.next;
+        let mut inst = first;
+        loop {
+            self.insts[inst].block = Some(gap.block);
+            self.inherit_location(inst, position);
+            if inst == last {
+                return;
+            }
+            inst = self.next_inst(inst).expect("`until` follows `first`");
         }
     }
 

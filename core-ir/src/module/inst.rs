@@ -100,7 +100,8 @@ impl Module {
             }
             place => place,
         };
-        let gap = self.link_neighbours(place, inst);
+        let gap = self.gap_at(place);
+        self.relink(gap, Some(inst), Some(inst));
         let made = self.create_between(Some(gap), *op, ty, operands);
         self.inherit_location(inst, place);
         made
@@ -117,7 +118,8 @@ impl Module {
         operands: [ValueId; N],
     ) -> (InstId, Option<ValueId>) {
         let inst = self.insts.next_id();
-        let gap = self.link_neighbours(Position::End(block), inst);
+        let gap = self.gap_at_end(block);
+        self.relink(gap, Some(inst), Some(inst));
         let result = (ty != TypeId::VOID).then(|| self.new_value(ty, Origin::Result(inst)));
         self.store_inst(inst, Some(gap), op, op.code().effects(), (result, ty), N);
         self.append_slot_array(inst, operands);

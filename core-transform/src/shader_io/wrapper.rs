@@ -93,13 +93,10 @@ pub(super) fn merge(
         b.module.replace_all_uses(param, argument);
     }
     let body = b.module[inner].body();
-    let mut result = None;
-    while let Some(inst) = b.module.first_inst(body) {
-        if b.module.op(inst) == Op::Return {
-            result = b.module.operands(inst).first().copied();
-            break;
-        }
-        b.module.place(inst, b.position);
+    let ret = (b.module.last_inst(body)).filter(|&last| b.module.op(last) == Op::Return);
+    let result = ret.and_then(|ret| b.module.operands(ret).first().copied());
+    if let Some(first) = b.module.first_inst(body) {
+        b.module.move_run(first, ret, b.position);
     }
     b.module.destroy_function(inner);
     result

@@ -42,7 +42,9 @@ fn wrapped_call(module: &Module, wrapper: FunctionId) -> Option<(InstId, Functio
 pub fn returns_only_at_end(module: &Module, function: FunctionId) -> bool {
     let is_inside = |inst| module.function_of(inst) == Some(function);
     let last = module.last_inst(module[function].body());
-    last.is_some_and(|last| module.find_where(&[Opcode::Return], is_inside) == [last])
+    let is_early = |ret| Some(ret) != last && is_inside(ret);
+    last.is_some_and(|last| module.op(last) == Op::Return)
+        && module.find_where(&[Opcode::Return], is_early).is_empty()
 }
 
 fn merge(module: &mut Module, call: InstId, inner: FunctionId) {
@@ -60,9 +62,8 @@ fn merge(module: &mut Module, call: InstId, inner: FunctionId) {
         }
         module.replace_all_uses(param, argument);
     }
-    while let Some(inst) = module.first_inst(body).filter(|&inst| inst != last) {
-        module.place(inst, Position::Before(call));
-    }
+    let first = module.first_inst(body).unwrap_or(last);
+    module.move_run(first, Some(last), Position::Before(call));
     match module.operands(last).first() {
         Some(&result) => module.replace_inst(call, result),
         None => module.destroy(call),

@@ -73,11 +73,8 @@ fn choice_to_expression(module: &mut Module, branch: InstId) -> Option<()> {
     let otherwise = outcome(module, branch, if_false, most)?;
 
     for block in [if_true, if_false] {
-        while let Some(inst) = module
-            .first_inst(block)
-            .filter(|&i| !module.op(i).is_terminator())
-        {
-            module.place(inst, Position::Before(branch));
+        if let Some(first) = module.first_inst(block) {
+            module.move_run(first, module.last_inst(block), Position::Before(branch));
         }
     }
     let condition = module.operand(branch, 0);
@@ -134,7 +131,6 @@ fn flatten_early_exit(module: &mut Module, branch: InstId) {
     }
     module.retain_results(branch, |_| false);
     module.set_operands(last, &[]);
-    while let Some(inst) = module.previous_inst(last) {
-        module.place(inst, Position::After(branch));
-    }
+    let first = module.first_inst(rest).unwrap_or(last);
+    module.move_run(first, Some(last), Position::After(branch));
 }

@@ -69,8 +69,8 @@ fn return_early(module: &mut Module, switch: InstId, ret: InstId) {
 
 /// Replaces the switch by the instructions of its case.
 fn inline(module: &mut Module, switch: InstId, case: BlockId) {
-    while let Some(inst) = module.first_inst(case) {
-        module.place(inst, Position::Before(switch));
+    if let Some(first) = module.first_inst(case) {
+        module.move_run(first, None, Position::Before(switch));
     }
     module.destroy(switch);
 }

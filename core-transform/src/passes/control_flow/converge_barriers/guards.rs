@@ -1,6 +1,8 @@
 //! Puts the code between barriers under a test that the invocation is active.
 
-use orchil_core_ir::{BlockId, Builder, Cloner, InstId, Module, Op, Position, SideTable, ValueId};
+use orchil_core_ir::{
+    BlockId, Builder, Cloner, InstId, Module, Op, Position, SideTable, Use, ValueId,
+};
 
 use crate::Error;
 
@@ -47,8 +49,8 @@ pub(super) fn add(
         // Exporting a pointer gives its indices new uses outside, so this goes backwards.
         let inside: Vec<_> = module.insts(module.blocks(guard)[0]).collect();
         for &inst in inside.iter().rev() {
-            for value in module.results(inst).to_vec() {
-                export(module, guard, inst, value);
+            for index in 0..module.results(inst).len() {
+                export(module, guard, inst, module.results(inst)[index]);
             }
             Error::check_growth(module)?;
         }
@@ -60,19 +62,22 @@ fn guard(module: &mut Module, run: &[InstId], resume_at: ValueId) -> InstId {
     let b = &mut Builder::before(module, run[0]);
     let is_active = resumes_at(b, resume_at, 0);
     b.when(is_active, |b| {
-        for &inst in run {
-            b.module.place(inst, b.position);
-        }
+        let until = run.last().and_then(|&last| b.module.next_inst(last));
+        b.module.move_run(run[0], until, b.position);
     })
 }
 
 /// Makes a value that is now defined inside a guard available to its uses behind the guard.
 fn export(module: &mut Module, guard: InstId, def: InstId, value: ValueId) {
-    let mut outside = module.uses_vec(value);
-    outside.retain(|user| !module.constructs_around(user.inst).any(|it| it == guard));
-    if outside.is_empty() {
+    let is_outside = |user: &Use| {
+        module.parent(user.inst) != module.parent(def)
+            && !module.constructs_around(user.inst).any(|it| it == guard)
+    };
+    if !module.uses(value).any(|user| is_outside(&user)) {
         return;
     }
+    let mut outside = module.uses_vec(value);
+    outside.retain(|user| is_outside(user));
     let ty = module.ty(value);
     if module.op(def) == Op::Var {
         if let Some(&initial) = module.operands(def).first() {

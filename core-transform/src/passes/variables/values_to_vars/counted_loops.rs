@@ -213,12 +213,14 @@ impl Tested {
             return None;
         }
 
-        let rest: Vec<_> = module
+        let in_order: Insts = module
             .insts(self.continuing)
-            .filter(|&it| !stays(it))
+            .filter(|&it| stays(it))
             .collect();
-        for inst in rest {
-            module.place(inst, Position::Before(end));
+        let mut first = module.first_inst(self.continuing);
+        for staying in in_order {
+            module.move_run(first?, Some(staying), Position::Before(end));
+            first = module.next_inst(staying);
         }
         for (index, value) in module.operands_vec(self.back_edge).into_iter().enumerate() {
             let is_unchanged = module.block_params(self.body)[index] == value;
