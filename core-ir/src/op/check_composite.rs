@@ -2,7 +2,7 @@
 
 use orchil_core_type::{Pointer, Scalar, Type, TypeId, Vector};
 
-use super::{Application, Checked, Class, Op, TypeError};
+use super::{Application, Checked, Class, Op, Swizzle, TypeError};
 use crate::{Module, ValueId};
 
 pub(super) fn copy(app: &Application<'_>) -> Checked {
@@ -19,26 +19,25 @@ pub(super) fn select(app: &Application<'_>) -> Checked {
     Ok(if_true.into())
 }
 
-/// The type that the operands from `first` on select within `ty`.
+/// The type that one index selects within `ty`.
 #[inline]
+pub(super) fn selected(module: &Module, ty: TypeId, index: ValueId) -> Option<TypeId> {
+    // An index that is not constant becomes one that no struct has, so only arrays, matrices and
+    // vectors accept it.
+    (module.types).element(ty, module.constant_u32(index).unwrap_or(u32::MAX))
+}
+
+/// The type that the operands from `first` on select within `ty`.
 fn descend(app: &Application<'_>, mut ty: TypeId, first: usize) -> Result<TypeId, TypeError> {
-    let module = app.module;
-    for (index, &value) in (first..).zip(app.operands.get(first..).unwrap_or_default()) {
-        app.require(
-            index,
-            Class::INTEGER.matches(module.ty(value), 1),
-            "an integer",
-        )?;
+    for (index, &value) in app.operands.iter().enumerate().skip(first) {
+        let is_integer = Class::INTEGER.matches(app.module.ty(value), 1);
+        app.require(index, is_integer, "an integer")?;
         let expected = "an index into a composite, constant and in range for a struct";
-        // An index that is not constant becomes one that no struct has, so only arrays, matrices
-        // and vectors accept it.
-        let member = module.constant_u32(value).unwrap_or(u32::MAX);
-        ty = (module.types.element(ty, member)).ok_or(TypeError::Operand { index, expected })?;
+        ty = selected(app.module, ty, value).ok_or(TypeError::Operand { index, expected })?;
     }
     Ok(ty)
 }
 
-#[inline]
 pub(super) fn access(app: &Application<'_>) -> Checked {
     let base = app.operand(0)?;
     match app.module.types[base] {
@@ -99,15 +98,19 @@ pub(super) fn construct(app: &Application<'_>) -> Checked {
     Ok(app.declared.into())
 }
 
+/// The type of a swizzle, if a vector has its components.
 #[inline]
+pub(super) fn swizzled(vector: Vector, swizzle: Swizzle) -> Option<TypeId> {
+    let fits = vector.width > 1 && swizzle.padded().into_iter().fold(0, u8::max) < vector.width;
+    fits.then(|| TypeId::vector(vector.scalar, swizzle.components().len() as u8))
+}
+
 pub(super) fn swizzle(app: &Application<'_>) -> Checked {
     let Op::Swizzle(swizzle) = app.op else {
         return Err(TypeError::Immediate("a swizzle needs components"));
     };
     app.exactly::<1>()?;
-    let vector = app.lanes(0, Class::ANY)?;
-
-    let fits = vector.width > 1 && swizzle.padded().into_iter().fold(0, u8::max) < vector.width;
-    app.require(0, fits, "a vector that has those components")?;
-    Ok(TypeId::vector(vector.scalar, swizzle.components().len() as u8).into())
+    let ty = swizzled(app.lanes(0, Class::ANY)?, swizzle);
+    let (index, expected) = (0, "a vector that has those components");
+    Ok(ty.ok_or(TypeError::Operand { index, expected })?.into())
 }

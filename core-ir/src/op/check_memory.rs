@@ -23,7 +23,6 @@ pub(super) fn spec_constant(app: &Application<'_>) -> Checked {
     Ok(ty.into())
 }
 
-#[inline]
 pub(super) fn load(app: &Application<'_>) -> Checked {
     app.exactly::<1>()?;
     let (types, pointer) = (&app.module.types, app.pointer(0)?);
@@ -36,7 +35,6 @@ pub(super) fn load(app: &Application<'_>) -> Checked {
     Ok(types.plain(pointer.pointee).into())
 }
 
-#[inline]
 pub(super) fn store(app: &Application<'_>) -> Checked {
     let [_, value] = app.exactly()?;
     let (types, pointer) = (&app.module.types, app.pointer(0)?);

@@ -10,6 +10,7 @@ mod declare;
 mod image_arguments;
 mod immediate;
 mod rule;
+mod short_paths;
 mod table;
 
 use bitflags::bitflags;

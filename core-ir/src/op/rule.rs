@@ -3,7 +3,7 @@
 
 use orchil_core_type::{Pointer, Scalar, ScalarKind, Type, TypeId, Types, Vector};
 
-use super::{check_composite, check_memory};
+use super::short_paths;
 use crate::{InstId, Module, Op, ValueId};
 
 /// A set of scalar types.
@@ -198,7 +198,7 @@ impl SameType {
     }
 
     #[inline]
-    fn admits(self, module: &Module, operands: &[ValueId], result: TypeId) -> bool {
+    pub(super) fn admits(self, module: &Module, operands: &[ValueId], result: TypeId) -> bool {
         operands.len() == self.count
             && self.class.admits(result)
             && operands.iter().all(|&value| module.ty(value) == result)
@@ -362,28 +362,7 @@ impl Module {
     /// The type that `op` gives for these operands, where they decide it.
     #[inline]
     pub fn infer(&mut self, op: Op, operands: &[ValueId]) -> Result<TypeId, TypeError> {
-        let known = match op {
-            Op::Access => self.infer_access(operands),
-            Op::Load => self.infer_load(operands),
-            _ => None,
-        };
-        known.map_or_else(|| self.infer_by_table(op, operands), Ok)
-    }
-
-    /// The fast path of `infer` for `access`. It builds no error.
-    fn infer_access(&mut self, operands: &[ValueId]) -> Option<TypeId> {
-        let application = Application::new(self, Op::Access, operands, TypeId::VOID);
-        match check_composite::access(&application).ok()? {
-            ResultType::Known(ty) => Some(ty),
-            ResultType::Described(ty) => Some(self.types.intern(ty)),
-        }
-    }
-
-    fn infer_load(&self, operands: &[ValueId]) -> Option<TypeId> {
-        match check_memory::load(&Application::new(self, Op::Load, operands, TypeId::VOID)) {
-            Ok(ResultType::Known(ty)) => Some(ty),
-            _ => None,
-        }
+        short_paths::infer(self, op, operands).map_or_else(|| self.infer_by_table(op, operands), Ok)
     }
 
     #[inline(never)]
@@ -401,25 +380,7 @@ impl Module {
     /// arguments of `loop`, `switch` and `fallthrough`, and whether a jump's target encloses it.
     #[inline]
     pub fn check(&self, inst: InstId) -> Result<(), TypeError> {
-        let (op, operands, declared) = (self.op(inst), self.operands(inst), self.result_ty(inst));
-        let result = self.result(inst).map(|_| declared);
-        let apply = |op| Application::new(self, op, operands, declared);
-        // The commonest rules are called directly and not through the table, so that they are
-        // inlined and their results stay in registers.
-        let fits = match op {
-            Op::Load => self.is_declared(check_memory::load(&apply(Op::Load)), result),
-            Op::Store => self.is_declared(check_memory::store(&apply(Op::Store)), result),
-            Op::Access => self.is_declared(check_composite::access(&apply(Op::Access)), result),
-            Op::Swizzle(_) => self.is_declared(check_composite::swizzle(&apply(op)), result),
-            Op::Construct => {
-                matches!(self.types[declared], Type::Vector(vector) if check_composite::fills_vector(self, operands, vector))
-            }
-            _ => op
-                .info()
-                .same_type
-                .is_some_and(|rule| rule.admits(self, operands, declared)),
-        };
-        match fits {
+        match short_paths::fits(self, inst) {
             true => Ok(()),
             false => self.check_by_table(inst),
         }
