@@ -20,6 +20,7 @@ mod coalesce;
 mod counted_loops;
 mod liveness;
 mod loop_variables;
+mod web;
 
 use std::collections::BTreeMap;
 
@@ -27,6 +28,7 @@ use orchil_core_ir::{BlockId, Builder, FunctionId, InstId, Module, Op, Opcode, P
 use smallvec::SmallVec;
 
 use self::loop_variables::Sharing;
+use self::web::Web;
 use crate::Error;
 
 type Values = SmallVec<[ValueId; 8]>;
@@ -52,8 +54,10 @@ pub fn values_to_vars(module: &mut Module) -> Result<(), Error> {
             phis.entry(function).or_default().extend(vars);
         }
     }
+    let mut web = Web::new(module);
     for (function, phis) in phis {
-        coalesce::coalesce(module, function, &phis);
+        web.spin(module, &phis);
+        coalesce::coalesce(module, function, &mut web);
     }
     Ok(())
 }
@@ -140,7 +144,9 @@ fn replace_phis(module: &mut Module, construct: InstId) -> Values {
     for block in blocks {
         module.retain_block_params(block, |_| false);
     }
-    params.into_iter().flatten().chain(results).collect()
+    let mut all = Values::new();
+    (params.iter().chain([&results])).for_each(|vars| all.extend_from_slice(vars));
+    all
 }
 
 /// Finds or declares a variable for each value, and makes the value's uses load it.
