@@ -1,10 +1,11 @@
 //! The dependency graph. Whatever reaches a source is non-uniform.
 
 use std::collections::VecDeque;
+use std::iter::successors;
 
 use orchil_core_ir::ValueId;
+use orchil_core_type::{Arena, define_id};
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
 /// A value, what a variable holds, or the control flow at some point. Later nodes compare greater.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,22 +20,45 @@ impl Node {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+define_id! {
+    struct EdgeId;
+}
+
+/// A node heads two linked lists of edges, so none needs memory of its own.
+#[derive(Clone, Copy, Debug, Default)]
 struct NodeData {
-    dependencies: SmallVec<[Node; 4]>,
+    newest_dependency: Option<EdgeId>,
+    newest_dependent: Option<EdgeId>,
     source: Option<ValueId>,
+}
+
+/// Says that `node` depends `on` another.
+#[derive(Clone, Copy, Debug, Default)]
+struct Edge {
+    node: Node,
+    on: Node,
+    /// The next edge with the same `node`.
+    older_dependency: Option<EdgeId>,
+    /// The next edge with the same `on`.
+    older_dependent: Option<EdgeId>,
 }
 
 #[derive(Debug)]
 pub(super) struct Graph {
     nodes: Vec<NodeData>,
+    edges: Arena<Edge, EdgeId>,
 }
 
 impl Graph {
-    pub(super) fn new() -> Self {
-        Self {
-            nodes: vec![NodeData::default()],
-        }
+    /// A graph with room for about this many nodes.
+    pub(super) fn with_capacity(nodes: usize) -> Self {
+        let mut graph = Self {
+            nodes: Vec::with_capacity(nodes),
+            edges: Arena::with_capacity(2 * nodes, Edge::default()),
+        };
+        let uniform = graph.add();
+        debug_assert_eq!(uniform, Node::UNIFORM);
+        graph
     }
 
     /// A node whose dependencies are added later.
@@ -51,27 +75,48 @@ impl Graph {
 
     /// Adds a dependency to a node that came from [`add`](Self::add).
     pub(super) fn depend(&mut self, node: Node, on: Node) {
-        let dependencies = &mut self.nodes[node.index()].dependencies;
-        if on != Node::UNIFORM && on != node && dependencies.last() != Some(&on) {
-            dependencies.push(on);
+        let older_dependency = self.nodes[node.index()].newest_dependency;
+        let is_repeat = older_dependency.is_some_and(|edge| self.edges[edge].on == on);
+        if on == Node::UNIFORM || on == node || is_repeat {
+            return;
         }
+        let edge = self.edges.alloc(Edge {
+            node,
+            on,
+            older_dependency,
+            older_dependent: self.nodes[on.index()].newest_dependent,
+        });
+        self.nodes[node.index()].newest_dependency = Some(edge);
+        self.nodes[on.index()].newest_dependent = Some(edge);
     }
 
     /// A node that depends on all of `parts`. It may be one of them, so it must not be changed.
     pub(super) fn join(&mut self, parts: impl IntoIterator<Item = Node>) -> Node {
-        let mut dependencies: SmallVec<[Node; 4]> = (parts.into_iter())
-            .filter(|&part| part != Node::UNIFORM)
-            .collect();
-        dependencies.dedup();
-        match dependencies[..] {
-            [] => Node::UNIFORM,
-            [only] => only,
-            _ => {
-                let node = self.add();
-                self.nodes[node.index()].dependencies = dependencies;
-                node
+        let first_new = Node(self.nodes.len() as u32);
+        parts.into_iter().fold(Node::UNIFORM, |joined, part| {
+            if part == Node::UNIFORM || part == joined {
+                return joined;
             }
-        }
+            if joined == Node::UNIFORM {
+                return part;
+            }
+            if joined != first_new {
+                let node = self.add();
+                self.depend(node, joined);
+            }
+            self.depend(first_new, part);
+            first_new
+        })
+    }
+
+    fn dependencies(&self, node: Node) -> impl Iterator<Item = Node> {
+        let newest = self.nodes[node.index()].newest_dependency;
+        successors(newest, |&it| self.edges[it].older_dependency).map(|it| self.edges[it].on)
+    }
+
+    fn dependents(&self, node: Node) -> impl Iterator<Item = Node> {
+        let newest = self.nodes[node.index()].newest_dependent;
+        successors(newest, |&it| self.edges[it].older_dependent).map(|it| self.edges[it].node)
     }
 
     /// The sources, and the nodes that pass `is_end`, that `starts` reach without crossing either.
@@ -90,7 +135,7 @@ impl Graph {
             }
             match data.source.is_some() || is_end(node) {
                 true => ends.push(node),
-                false => pending.extend(&data.dependencies),
+                false => pending.extend(self.dependencies(node)),
             }
         }
         ends
@@ -107,20 +152,14 @@ impl Graph {
 
     /// For each node, the source that it reaches in the fewest steps.
     pub(super) fn nearest_sources(&self) -> Vec<Option<ValueId>> {
-        let mut dependents = vec![SmallVec::<[usize; 2]>::new(); self.nodes.len()];
-        for (index, data) in self.nodes.iter().enumerate() {
-            for dependency in &data.dependencies {
-                dependents[dependency.index()].push(index);
-            }
-        }
         let mut nearest: Vec<_> = self.nodes.iter().map(|data| data.source).collect();
-        let mut queue: VecDeque<_> = (0..nearest.len())
-            .filter(|&index| nearest[index].is_some())
-            .collect();
-        while let Some(index) = queue.pop_front() {
-            for &dependent in &dependents[index] {
-                if nearest[dependent].is_none() {
-                    nearest[dependent] = nearest[index];
+        let mut queue = VecDeque::with_capacity(nearest.len());
+        let nodes = (0..nearest.len() as u32).map(Node);
+        queue.extend(nodes.filter(|node| nearest[node.index()].is_some()));
+        while let Some(node) = queue.pop_front() {
+            for dependent in self.dependents(node) {
+                if nearest[dependent.index()].is_none() {
+                    nearest[dependent.index()] = nearest[node.index()];
                     queue.push_back(dependent);
                 }
             }

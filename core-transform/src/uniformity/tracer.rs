@@ -67,7 +67,7 @@ pub(super) fn trace(module: &Module, is_source: &dyn Fn(ValueId) -> bool) -> Tra
     let mut tracer = Tracer {
         module,
         is_source,
-        graph: Graph::new(),
+        graph: Graph::with_capacity(module.inst_count() / 2),
         values: SideTable::with_len(module.value_count()),
         control: SideTable::with_len(module.inst_count()),
         variables: Variables::default(),
@@ -136,22 +136,25 @@ impl Tracer<'_> {
     }
 
     /// Traces all that can be reached in a function. Nesting lives in `open`, not on the stack.
-    fn body(&mut self, body: BlockId, state: State) {
+    fn body(&mut self, body: BlockId, mut state: State) {
         let module = self.module;
-        let mut cursor = module.first_inst(body).map(|first| (first, state));
-        while let Some((inst, mut state)) = cursor {
+        let mut next = module.first_inst(body);
+        while let Some(inst) = next {
             self.control[inst] = state.control;
             let op = module.op(inst);
-            cursor = if op.is_construct() {
-                let state = self.enter(inst, state);
-                (module.first_inst(module.blocks(inst)[0])).map(|first| (first, state))
+            if op.is_construct() {
+                state = self.enter(inst, state);
+                next = module.first_inst(module.blocks(inst)[0]);
             } else if op.is_terminator() {
                 self.jump(inst, &state);
-                self.after_block(module.parent(inst))
+                let Some((first, there)) = self.after_block(module.parent(inst)) else {
+                    return;
+                };
+                (next, state) = (Some(first), there);
             } else {
                 self.instruction(inst, &mut state);
-                module.next_inst(inst).map(|next| (next, state))
-            };
+                next = module.next_inst(inst);
+            }
         }
     }
 
@@ -292,13 +295,15 @@ impl Tracer<'_> {
         if let Op::Call(callee) = op {
             return self.call(inst, callee, state);
         }
-        let reads = module.effects(inst).contains(Effects::READS);
+        let effects = module.effects(inst);
         let own = operands.iter().map(|&operand| self.values[operand]);
-        let pointees = (operands.iter().filter(|_| reads))
-            .map(|&operand| self.variables.read(state, module.root_of(operand)));
         let computed = match result.filter(|&value| op != Op::Var && (self.is_source)(value)) {
             Some(source) => self.graph.add_source(source),
-            None => self.graph.join(own.chain(pointees)),
+            None if effects.contains(Effects::READS) => {
+                let pointee = |&operand| self.variables.read(state, module.root_of(operand));
+                self.graph.join(own.chain(operands.iter().map(pointee)))
+            }
+            None => self.graph.join(own),
         };
         match result {
             Some(var) if op == Op::Var => {
@@ -360,7 +365,8 @@ impl Tracer<'_> {
 
 /// The operands that an instruction may write through.
 fn written_pointers(module: &Module, inst: InstId) -> impl Iterator<Item = ValueId> + '_ {
-    let writes = module.op(inst).effects().contains(Effects::WRITES);
-    (module.operands(inst).iter().copied())
-        .filter(move |&operand| writes && module.pointer(operand).is_some())
+    // A volatile load has the effect of a write, but changes nothing.
+    let writes = module.effects(inst).contains(Effects::WRITES) && module.op(inst) != Op::Load;
+    let operands = if writes { module.operands(inst) } else { &[] };
+    (operands.iter().copied()).filter(|&operand| module.pointer(operand).is_some())
 }

@@ -177,13 +177,19 @@ fn raise_operations(
 fn raise_statements(module: &mut Module, runner: &mut Runner<'_>) -> Result<(), Error> {
     raise_control_flow(module, runner)?;
     // Only the final control flow shows what WGSL can prove.
-    if runner.run(module, "converge_barriers", uniformity::converge)? {
+    if runner
+        .run(module, "uniformity", uniformity::satisfy)?
+        .is_some()
+    {
+        runner.run(module, "converge_barriers", uniformity::converge)?;
         raise_control_flow(module, runner)?;
+        if let Some(unproven) = runner.run(module, "uniformity", uniformity::satisfy)? {
+            return Err(unproven.refusal(module));
+        }
     }
     // These judge the text that will be printed, so nothing may simplify it afterwards.
     runner.run(module, "constant_expressions", constant_expressions::run)?;
-    runner.run(module, "special_floats", special_floats::run)?;
-    runner.run(module, "uniformity", uniformity::run)
+    runner.run(module, "special_floats", special_floats::run)
 }
 
 fn raise_control_flow(module: &mut Module, runner: &mut Runner<'_>) -> Result<(), Error> {

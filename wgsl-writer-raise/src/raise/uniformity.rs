@@ -27,56 +27,60 @@ const MAX_ROUNDS: usize = 8;
 
 const CONSTRUCTS: &[Opcode] = &[Opcode::If, Opcode::Loop, Opcode::Switch];
 
-/// Predicates the code around barriers if there is no other proof, and says whether it did.
-pub(super) fn converge(module: &mut Module) -> Result<bool, Error> {
-    if !module.has(Opcode::Barrier) || !module.has_any(CONSTRUCTS) || prove_barriers(module).is_ok()
-    {
-        return Ok(false);
+/// Those of the dialect are the ones that sample.
+const DERIVATIVES: &[Opcode] = &[Opcode::Dpdx, Opcode::Dpdy, Opcode::Fwidth, Opcode::Dialect];
+
+/// A barrier that no uniform loads can help.
+pub(super) struct Unproven(InstId);
+
+impl Unproven {
+    pub(super) fn refusal(self, module: &Module) -> Error {
+        let feature = "a barrier in control flow that WGSL cannot prove uniform";
+        Error::unsupported(feature, "move it out of the branch or loop").at(module, self.0)
     }
-    converge_barriers(module, |b, votes| {
-        b.op(Op::Dialect(&UNIFORM_LOAD), &[votes])
-    })?;
-    Ok(true)
 }
 
-pub(super) fn run(module: &mut Module) -> Result<(), Error> {
+/// Predicates the code around barriers.
+pub(super) fn converge(module: &mut Module) -> Result<(), Error> {
+    converge_barriers(module, |b, votes| {
+        b.op(Op::Dialect(&UNIFORM_LOAD), &[votes])
+    })
+}
+
+/// Adds the filters and uniform loads that the module needs. If they are not enough, it changes
+/// nothing, and gives a barrier that needs more.
+pub(super) fn satisfy(module: &mut Module) -> Result<Option<Unproven>, Error> {
     // Their second operand must be uniform too.
     use Opcode::{SubgroupShuffleDown, SubgroupShuffleUp, SubgroupShuffleXor};
     let has_shuffles =
         module.has_any(&[SubgroupShuffleDown, SubgroupShuffleUp, SubgroupShuffleXor]);
-    if has_shuffles {
+    let has_constructs = module.has_any(CONSTRUCTS);
+    let derivatives = module.find_where(DERIVATIVES, |inst| {
+        has_constructs && module.effects(inst) == Effects::CONVERGENT
+    });
+    let subgroup_ops = module.find_where(SUBGROUP_OPS, |_| has_constructs && !has_shuffles);
+    let has_barriers = has_constructs && module.has(Opcode::Barrier);
+
+    let (mut in_derivatives, mut in_subgroups) = (false, false);
+    if has_barriers || !derivatives.is_empty() || !subgroup_ops.is_empty() {
+        let Proof { loads, analysis } = match prove_barriers(module) {
+            Ok(proof) => proof,
+            Err(unproven) => return Ok(Some(unproven)),
+        };
+        for load in loads {
+            module.set_op(load, Op::Dialect(&UNIFORM_LOAD));
+        }
+        let diverges = |&inst: &InstId| analysis.control_source(inst).is_some();
+        in_derivatives = derivatives.iter().any(diverges);
+        in_subgroups = subgroup_ops.iter().any(diverges);
+    }
+    if in_derivatives {
+        add_filter(module, &DIVERGENT_DERIVATIVES)?;
+    }
+    if in_subgroups || has_shuffles {
         add_filter(module, &DIVERGENT_SUBGROUPS)?;
     }
-    if !module.has_any(CONSTRUCTS) {
-        return Ok(());
-    }
-    let derivatives = module.find_where(
-        &[Opcode::Dpdx, Opcode::Dpdy, Opcode::Fwidth, Opcode::Dialect],
-        |inst| module.effects(inst) == Effects::CONVERGENT,
-    );
-    let subgroup_ops = module.find_where(SUBGROUP_OPS, |_| !has_shuffles);
-    if derivatives.is_empty() && subgroup_ops.is_empty() && !module.has(Opcode::Barrier) {
-        return Ok(());
-    }
-    let Proof { loads, analysis } = prove_barriers(module).map_err(|barrier| {
-        let feature = "a barrier in control flow that WGSL cannot prove uniform";
-        Error::unsupported(feature, "move it out of the branch or loop").at(module, barrier)
-    })?;
-    for load in loads {
-        module.set_op(load, Op::Dialect(&UNIFORM_LOAD));
-    }
-    for (insts, filter) in [
-        (derivatives, &DIVERGENT_DERIVATIVES),
-        (subgroup_ops, &DIVERGENT_SUBGROUPS),
-    ] {
-        if insts
-            .iter()
-            .any(|&it| analysis.control_source(it).is_some())
-        {
-            add_filter(module, filter)?;
-        }
-    }
-    Ok(())
+    Ok(None)
 }
 
 fn add_filter(module: &mut Module, attribute: &'static DialectAttribute) -> Result<(), Error> {
@@ -95,9 +99,8 @@ struct Proof {
     analysis: Uniformity,
 }
 
-/// Fails with a barrier that no uniform loads can help.
-fn prove_barriers(module: &Module) -> Result<Proof, InstId> {
-    let mut barriers = module.find_codes(&[Opcode::Barrier]).to_vec();
+fn prove_barriers(module: &Module) -> Result<Proof, Unproven> {
+    let mut barriers = module.find_codes(&[Opcode::Barrier]);
     barriers.extend(module.find_where(&[Opcode::Dialect], |inst| {
         module.op(inst) == Op::Dialect(&UNIFORM_LOAD)
     }));
@@ -116,8 +119,8 @@ fn prove_barriers(module: &Module) -> Result<Proof, InstId> {
         };
         let mut sources = analysis.control_sources_of_all(doubted.iter().copied());
         sources.extend(doubted.iter().filter_map(pointer_source));
-        rounds.next().ok_or(first)?;
-        let found = uniform_loads(module, &sources).ok_or(first)?;
+        rounds.next().ok_or(Unproven(first))?;
+        let found = uniform_loads(module, &sources).ok_or(Unproven(first))?;
         barriers.extend(found.into_iter().filter(|&load| loads.insert(load)));
     }
 }
@@ -150,13 +153,11 @@ fn uniform_loads(module: &Module, sources: &[ValueId]) -> Option<Vec<InstId>> {
         let space = module.space(module.operand(inst, 0));
         (space == Some(AddressSpace::Workgroup)).then_some(inst)
     };
+    let loads: Vec<_> = (sources.iter().map(|&it| shared_load(it))).collect::<Option<_>>()?;
     let hoped = Uniformity::new(module, |it| {
         is_source(module, it) && shared_load(it).is_none()
     });
-    let uniform_load = |&source: &ValueId| {
-        let load = shared_load(source)?;
-        let doubt = hoped.control_source(load).or(hoped.value_source(source));
-        doubt.is_none().then_some(load)
-    };
-    sources.iter().map(uniform_load).collect()
+    let is_uniform =
+        |(&load, &source)| (hoped.control_source(load).or(hoped.value_source(source))).is_none();
+    loads.iter().zip(sources).all(is_uniform).then_some(loads)
 }
