@@ -13,17 +13,33 @@ pub(super) fn operand<'m, S: Syntax<'m>>(
     least: Precedence,
 ) -> Printed<'m, S> {
     let code = s.code();
-    let (module, start) = (code.module, code.mark());
-    let precedence = match code.inlined(value) {
-        Some(inst) if module.op(inst) == Op::Load => s.place(module.operand(inst, 0))?,
-        Some(inst) => s.computation(inst).at(module, inst)?,
-        None if module.is_constant(value) => s.constant(value)?,
+    match code.inlined(value) {
+        Some(inst) => inlined(s, inst, least),
+        None if code.module.is_constant(value) => constant(s, value, least),
         None => {
             code.name(value);
-            return Ok(());
+            Ok(())
         }
+    }
+}
+
+#[inline(never)]
+fn inlined<'m, S: Syntax<'m>>(s: &mut S, inst: InstId, least: Precedence) -> Printed<'m, S> {
+    let (module, start) = (s.code().module, s.code().mark());
+    let precedence = match module.op(inst) {
+        Op::Load => s.place(module.operand(inst, 0))?,
+        _ => s.computation(inst).at(module, inst)?,
     };
     if precedence < least {
+        s.code().parenthesize(start);
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn constant<'m, S: Syntax<'m>>(s: &mut S, value: ValueId, least: Precedence) -> Printed<'m, S> {
+    let start = s.code().mark();
+    if s.constant(value)? < least {
         s.code().parenthesize(start);
     }
     Ok(())

@@ -4,6 +4,7 @@
 //! and underscores and numbered until it is free, so no name can act as code or capture another.
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use hashbrown::HashTable;
@@ -16,26 +17,49 @@ const MAX_LENGTH: usize = 200;
 /// The nearest thing to `name` that is an identifier in any C-like language. It may still be a
 /// reserved word. What follows a `(` is a mangled signature, and is dropped.
 pub fn identifier(name: &str) -> Name {
-    let mut text = String::new();
-    push_identifier(&mut text, name);
-    text.into()
+    match legal_part(name) {
+        Some(legal) => legal.into(),
+        None => {
+            let mut text = String::new();
+            push_words(&mut text, name);
+            text.into()
+        }
+    }
 }
 
 fn push_identifier(text: &mut String, name: &str) {
-    let name = &name[..name.floor_char_boundary(MAX_LENGTH)];
-    let (legal, rest) = name.split_at(legal_length(name));
-    if starts_well(legal) && (rest.is_empty() || rest.starts_with('(')) {
-        return text.push_str(legal);
+    match legal_part(name) {
+        Some(legal) => text.push_str(legal),
+        None => push_words(text, name),
     }
-    let unmangled = name.split('(').next().unwrap_or(name);
+}
+
+fn shortened(name: &str) -> &str {
+    &name[..name.floor_char_boundary(MAX_LENGTH)]
+}
+
+/// A name without its signature, if that is an identifier as it stands.
+fn legal_part(name: &str) -> Option<&str> {
+    let name = shortened(name);
+    let (legal, rest) = name.split_at(legal_length(name));
+    (starts_well(legal) && (rest.is_empty() || rest.starts_with('('))).then_some(legal)
+}
+
+/// Appends the runs of letters and digits in a name, with underscores between them.
+fn push_words(text: &mut String, name: &str) {
     let start = text.len();
-    for word in unmangled.split(|c: char| !c.is_ascii_alphanumeric()) {
-        match (word.as_bytes(), text.len() == start) {
-            ([], _) => {}
-            ([b'0'..=b'9', ..], true) => text.extend(["v", word]),
-            (_, true) => text.push_str(word),
-            (_, false) => text.extend(["_", word]),
+    let mut is_in_word = false;
+    for byte in shortened(name).bytes().take_while(|&byte| byte != b'(') {
+        let starts_word = !std::mem::replace(&mut is_in_word, byte.is_ascii_alphanumeric());
+        if !is_in_word {
+            continue;
         }
+        if starts_word && text.len() > start {
+            text.push('_');
+        } else if starts_word && byte.is_ascii_digit() {
+            text.push('v');
+        }
+        text.push(byte.into());
     }
     if text.len() == start {
         text.push('v');
@@ -70,8 +94,14 @@ pub(super) struct Identifier {
 }
 
 impl Identifier {
+    pub(super) const NONE: Self = Self { start: 0, end: 0 };
+
     fn in_text(self, text: &str) -> &str {
-        &text[self.start as usize..self.end as usize]
+        &text[self.range()]
+    }
+
+    fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
     }
 }
 
@@ -174,12 +204,12 @@ impl Registry {
     }
 
     fn claims_on(&mut self, identifier: Identifier) -> &mut Claims {
-        let spelling = |identifier: Identifier| identifier.in_text(&self.text);
+        let spelling = |identifier: Identifier| &self.text.as_bytes()[identifier.range()];
         let hash = |identifier| FxBuildHasher.hash_one(spelling(identifier));
         let own = spelling(identifier);
         let is_own = |&(other, _): &(Identifier, Claims)| spelling(other) == own;
         let unclaimed = || Claims {
-            is_taken_everywhere: (self.is_reserved)(own),
+            is_taken_everywhere: (self.is_reserved)(identifier.in_text(&self.text)),
             ..Claims::default()
         };
         let entry = (self.claims).entry(hash(identifier), is_own, |&(other, _)| hash(other));

@@ -65,15 +65,11 @@ impl Names {
         let declarations = module.insts(module.root());
         for value in declarations.filter_map(|inst| module.result(inst)) {
             let hint = module.name(value).map_or("global", Name::as_str);
-            names.values[value] = names.claim(hint, Scope::Module);
+            names.values[value] = names.registry.claim(hint, Scope::Module);
         }
         names.name_functions(module, functions, false);
         names.name_structs(module);
         names
-    }
-
-    fn claim(&mut self, hint: &str, scope: Scope) -> Identifier {
-        self.registry.claim(hint, scope)
     }
 
     fn text(&self, identifier: Identifier) -> &str {
@@ -85,7 +81,9 @@ impl Names {
             let function = &module[id];
             if function.entry_point.is_some() == entry_points {
                 let hint = Some(function.name.as_str()).filter(|name| !name.is_empty());
-                self.functions[id] = self.claim(hint.unwrap_or("function"), Scope::Module);
+                self.functions[id] = self
+                    .registry
+                    .claim(hint.unwrap_or("function"), Scope::Module);
             }
         }
     }
@@ -103,15 +101,15 @@ impl Names {
         let structs = self.struct_order.clone();
         for &ty in &structs {
             let hint = types.as_struct(ty).and_then(|found| found.name.as_deref());
-            let own = self.claim(hint.unwrap_or("Struct"), Scope::Type);
+            let own = self.registry.claim(hint.unwrap_or("Struct"), Scope::Type);
             self.of_structs[self.positions[ty] as usize] = own;
         }
         for &ty in &structs {
             self.registry.enter();
             for (index, member) in types.members(ty).iter().enumerate() {
                 let identifier = match &member.name {
-                    Some(name) => self.claim(name, Scope::Member),
-                    None => self.claim(&numbered("m", index), Scope::Member),
+                    Some(name) => self.registry.claim(name, Scope::Member),
+                    None => self.registry.claim(&numbered("m", index), Scope::Member),
                 };
                 self.of_structs[self.positions[ty] as usize + 1 + index] = identifier;
             }
@@ -121,13 +119,13 @@ impl Names {
 
     /// A fresh module-scope identifier near `hint`. Claim them all before printing any function.
     pub fn claim_global(&mut self, hint: &str) -> Name {
-        let identifier = self.claim(hint, Scope::Module);
+        let identifier = self.registry.claim(hint, Scope::Module);
         self.text(identifier).into()
     }
 
     /// A fresh identifier near `hint` for the current function.
     pub fn claim_local(&mut self, hint: &str) -> Name {
-        let identifier = self.claim(hint, Scope::Local);
+        let identifier = self.registry.claim(hint, Scope::Local);
         self.text(identifier).into()
     }
 
@@ -149,14 +147,23 @@ impl Names {
     }
 
     /// The identifier of a value. One of the current function gets it on first use.
+    #[inline]
     pub(super) fn value_or_claim(&mut self, module: &Module, value: ValueId) -> &str {
-        if self.values[value] == Identifier::default() {
-            self.values[value] = match module.name(value) {
-                Some(hint) => self.claim(hint, Scope::Local),
-                None => self.next_temporary(),
-            };
-        }
-        self.value(value)
+        let identifier = match self.values[value] {
+            Identifier::NONE => self.name_local(module, value),
+            known => known,
+        };
+        self.text(identifier)
+    }
+
+    #[inline(never)]
+    fn name_local(&mut self, module: &Module, value: ValueId) -> Identifier {
+        let identifier = match module.name(value) {
+            Some(hint) => self.registry.claim(hint, Scope::Local),
+            None => self.next_temporary(),
+        };
+        self.values[value] = identifier;
+        identifier
     }
 
     /// No other identifier has the form of a temporary, so it needs no claim.

@@ -63,19 +63,29 @@ pub(super) struct Schedule {
 impl Schedule {
     /// `functions` has callees before their callers.
     pub(super) fn new(language: &impl Language, module: &Module, functions: &[FunctionId]) -> Self {
-        let mut sites = vec![Planned::default(); module.inst_count()];
-        let mut progress = Progress::default();
+        let mut planner = Planner {
+            language,
+            module,
+            sites: vec![Planned::default(); module.inst_count()],
+            functions: FunctionEffects::default(),
+            seen: Effects::empty(),
+            epoch: NO_EPOCH,
+            first_epoch: NO_EPOCH,
+            writes: Writes::default(),
+        };
         for &function in functions {
             // An entry point has no callers, so its effects need not be collected.
-            progress.seen = match module[function].entry_point {
+            planner.seen = match module[function].entry_point {
                 Some(_) => Effects::all(),
                 None => Effects::empty(),
             };
-            progress.plan(language, module, &mut sites, module[function].body());
-            progress.functions.set(function, progress.seen);
+            planner.plan(module[function].body());
+            planner.functions.set(function, planner.seen);
         }
-        progress.plan(language, module, &mut sites, module.root());
-        Self { sites }
+        planner.plan(module.root());
+        Self {
+            sites: planner.sites,
+        }
     }
 
     #[inline]
@@ -87,16 +97,6 @@ impl Schedule {
     pub(super) fn next_statement(&self, inst: InstId) -> Option<InstId> {
         self.sites[inst.index()].next_statement
     }
-}
-
-/// What carries over from block to block.
-#[derive(Default)]
-struct Progress {
-    functions: FunctionEffects,
-    /// The effects of the current function so far, as its callers see them.
-    seen: Effects,
-    epoch: u32,
-    writes: Writes,
 }
 
 /// The epochs of the nearest writes that follow the instruction being planned.
@@ -132,20 +132,28 @@ fn accessed_local(module: &Module, inst: InstId, op: Op) -> Option<ValueId> {
     (is_local && !module.flags(inst).contains(InstFlags::VOLATILE)).then_some(pointer)
 }
 
-impl Progress {
+struct Planner<'a, L> {
+    language: &'a L,
+    module: &'a Module,
+    sites: Vec<Planned>,
+    functions: FunctionEffects,
+    /// The effects of the current function so far, as its callers see them.
+    seen: Effects,
+    epoch: u32,
+    /// The epoch at the end of the current block. Users in nested blocks have none yet.
+    first_epoch: u32,
+    writes: Writes,
+}
+
+impl<L: Language> Planner<'_, L> {
     /// Finds the sites in a block and in all that it holds.
-    fn plan(
-        &mut self,
-        language: &impl Language,
-        module: &Module,
-        sites: &mut [Planned],
-        outer: BlockId,
-    ) {
+    fn plan(&mut self, outer: BlockId) {
+        let module = self.module;
         let mut blocks = Blocks::new();
         blocks.push(outer);
         while let Some(block) = blocks.pop() {
             self.epoch += 1;
-            let first_epoch = self.epoch;
+            self.first_epoch = self.epoch;
             // Backwards, so that every user's site is known before its operands'.
             let (mut next, mut next_statement) = (module.last_inst(block), None);
             while let Some(inst) = next {
@@ -160,19 +168,8 @@ impl Progress {
                     self.writes.note(module, inst, self.epoch);
                     module.blocks(inst).iter().for_each(|&it| blocks.push(it));
                 }
-                let planner = Planner {
-                    language,
-                    module,
-                    sites,
-                    writes: &self.writes,
-                    first_epoch,
-                };
-                let own = Site {
-                    epoch: self.epoch,
-                    ..Site::default()
-                };
-                let site = planner.site(inst, effects, own);
-                sites[inst.index()] = Planned {
+                let site = self.site(module, inst, effects);
+                self.sites[inst.index()] = Planned {
                     site,
                     next_statement,
                 };
@@ -182,21 +179,14 @@ impl Progress {
             }
         }
     }
-}
 
-struct Planner<'a, L> {
-    language: &'a L,
-    module: &'a Module,
-    sites: &'a [Planned],
-    writes: &'a Writes,
-    /// The epoch at the end of this block. Users in nested blocks have none yet.
-    first_epoch: u32,
-}
-
-impl<L: Language> Planner<'_, L> {
-    /// The site of an instruction: within its user if it can go there, and otherwise its `own`.
-    fn site(&self, inst: InstId, effects: Effects, own: Site) -> Site {
-        let (module, op) = (self.module, self.module.op(inst).code());
+    /// The site of an instruction: within its user if it can go there, and otherwise its own.
+    fn site(&self, module: &Module, inst: InstId, effects: Effects) -> Site {
+        let op = module.op(inst).code();
+        let own = Site {
+            epoch: self.epoch,
+            ..Site::default()
+        };
         let (Some(result), ty) = (module.result(inst), module.result_ty(inst)) else {
             return own;
         };
@@ -248,6 +238,7 @@ impl<L: Language> Planner<'_, L> {
     }
 
     /// Where an operand is evaluated.
+    #[inline]
     fn within(&self, user: Use) -> Site {
         let module = self.module;
         let outer = self.sites[user.inst.index()].site;
@@ -268,6 +259,7 @@ impl<L: Language> Planner<'_, L> {
     }
 
     /// The site of a pointer or handle: the least favourable of those of its uses.
+    #[inline(never)]
     fn at_every_use(&self, result: ValueId) -> Site {
         let mut merged: Option<Site> = None;
         for user in self.module.uses(result) {

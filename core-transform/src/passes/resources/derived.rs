@@ -1,6 +1,7 @@
 //! Follows the pointers and handles that come from one variable, and changes their types with its.
 
 use orchil_core_ir::{Image, Module, Op, Type, TypeId, Types, Use, ValueId};
+use smallvec::SmallVec;
 
 /// All that comes from one variable within the functions that name it.
 ///
@@ -20,7 +21,7 @@ impl Derived {
     /// that make a pointer from any of their operands.
     pub fn of(module: &Module, var: ValueId) -> Self {
         let mut derived = Self::default();
-        let mut pending = vec![var];
+        let mut pending = SmallVec::<[ValueId; 16]>::from_slice(&[var]);
         while let Some(value) = pending.pop() {
             derived.values.push(value);
             for user in module.uses(value) {

@@ -42,7 +42,7 @@ impl BufferAddress {
             && matches!(module.op(inst), Op::Access | Op::Let)
             && let [base, indices @ ..] = module.operands(inst)
         {
-            reversed.extend(indices.iter().rev().copied());
+            indices.iter().rev().for_each(|&index| reversed.push(index));
             root = *base;
         }
         let mut address = Self {
