@@ -83,10 +83,10 @@ impl Printer<'_> {
         match self.module.types[ty] {
             Type::Void => _ = code.push("void"),
             Type::Scalar(scalar) => _ = code.push(scalar_name(scalar)),
-            Type::Vector(vector) => _ = code.push(scalar_name(vector.scalar)).integer(vector.width),
+            Type::Vector(vector) => _ = code.push(scalar_name(vector.scalar)).index(vector.width),
             Type::Matrix(matrix) => {
                 code.push(scalar_name(matrix.scalar));
-                code.integer(matrix.columns).push("x").integer(matrix.rows);
+                code.index(matrix.columns).push("x").index(matrix.rows);
             }
             Type::Array(array) => {
                 let length = array

@@ -9,7 +9,7 @@
 //! %color = load %p                                %color = msl.load_packed %p
 //! ```
 
-use orchil_core_ir::{Blame, Builder, InstId, Major, Module, Op, TypeId, ValueId};
+use orchil_core_ir::{Blame, Builder, InstId, Major, Module, Op, TypeId, Use, ValueId};
 use orchil_core_transform::Error;
 use smallvec::SmallVec;
 
@@ -31,6 +31,9 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
             pointer.pointee,
             pointer.access.can_write(),
         )?;
+        if types[stored].ty == pointer.pointee && !needs_new_accesses(module, var) {
+            continue;
+        }
         let ty = pointer_like(module, var, types[stored].ty);
         module.set_ty(var, ty);
         redirect(module, &types, var, stored)?;
@@ -47,6 +50,15 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         redirect(module, &types, root, stored)?;
     }
     Ok(())
+}
+
+/// Whether a buffer must be redirected although its type stays. Later passes take the indices into
+/// an array of buffers from a single access, and any other use than these is to be refused.
+fn needs_new_accesses(module: &Module, var: ValueId) -> bool {
+    let is_access =
+        |user: Use| matches!(module.op(user.inst), Op::Load | Op::Store | Op::Atomic(_));
+    module.types.as_array(module.content_ty(var)).is_some()
+        || !module.final_uses(var).all(is_access)
 }
 
 /// Gives every instruction that touches the variable an access of its own, straight from the variable.

@@ -61,7 +61,7 @@ fn split_array(module: &mut Module, var: ValueId) -> Result<(), Error> {
         elements.push(b.named(format!("{name}_{index}"), element));
     }
 
-    // After `buffer_layouts`, every use is a single access chain with all of its indices.
+    // After `buffer_layouts`, every use of an array is a single access with all of its indices.
     for user in module.uses_vec(var) {
         let operands = module.operands_vec(user.inst);
         let Some((outer, inner)) = operands[1..].split_at_checked(lengths.len()) else {

@@ -2,7 +2,8 @@
 //! It changes nothing.
 
 use orchil_core_ir::{
-    FunctionId, Image, ImageOperands, ImageUsage, Module, Op, Opcode, Scalar, Stage, Type, ValueId,
+    FunctionId, Image, ImageOperands, ImageUsage, Module, Op, Opcode, Scalar, Stage, Type, TypeId,
+    Types, ValueId,
 };
 use orchil_core_transform::Error;
 
@@ -65,20 +66,26 @@ pub(super) fn run(module: &Module, needs: &mut Needs) -> Result<(), Error> {
                 .at(module, var),
         );
     }
-    each_used_type(module, |ty, _| {
-        let (feature, advice) = match module.types[ty] {
-            _ if module.types.scalar(ty) == Some(Scalar::F64) => (
-                "a 64-bit float in MSL",
-                "Metal has no `double`; use 32-bit floats",
-            ),
-            Type::Image(image) | Type::SampledImage(image) if !has_texel_type(image) => (
-                "an image of 8-bit or 64-bit channels in MSL",
-                "Metal's texels have 16 or 32 bits, or 64 unsigned ones in a storage image",
-            ),
-            _ => return Ok(()),
-        };
-        Err(Error::unsupported(feature, advice))
-    })
+    each_used_type(
+        module,
+        |ty, _| refusal(&module.types, ty),
+        |_, error| Err(error),
+    )
+}
+
+fn refusal(types: &Types, ty: TypeId) -> Option<Error> {
+    let (feature, advice) = match types[ty] {
+        _ if types.scalar(ty) == Some(Scalar::F64) => (
+            "a 64-bit float in MSL",
+            "Metal has no `double`; use 32-bit floats",
+        ),
+        Type::Image(image) | Type::SampledImage(image) if !has_texel_type(image) => (
+            "an image of 8-bit or 64-bit channels in MSL",
+            "Metal's texels have 16 or 32 bits, or 64 unsigned ones in a storage image",
+        ),
+        _ => return None,
+    };
+    Some(Error::unsupported(feature, advice))
 }
 
 fn has_texel_type(image: Image) -> bool {

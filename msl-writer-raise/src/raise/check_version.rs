@@ -37,8 +37,13 @@ pub(super) fn run(module: &Module, entry: FunctionId, needs: &mut Needs) -> Resu
         return Ok(());
     };
     let stage = entry_point.stage;
-    each_used_type(module, |ty, is_in_buffer| {
-        check_type(module, ty, is_in_buffer, needs)
+    let classify = |ty, is_in_buffer| of_type(module, ty, is_in_buffer);
+    each_used_type(module, classify, |ty, support| match support {
+        Support::Since(since, feature) => {
+            needs.note(since, feature, ty);
+            Ok(())
+        }
+        Support::Never { feature, advice } => Err(Error::unsupported(feature, advice)),
     })?;
     for inst in module.find_codes(MAY_NEED_A_VERSION) {
         check_op(module, inst, stage, needs)?;
@@ -68,12 +73,17 @@ pub(super) fn run(module: &Module, entry: FunctionId, needs: &mut Needs) -> Resu
     outputs.try_for_each(|output| check_io(output, stage, Direction::Output, entry.into(), needs))
 }
 
-fn check_type(
-    module: &Module,
-    ty: TypeId,
-    is_in_buffer: bool,
-    needs: &mut Needs,
-) -> Result<(), Error> {
+/// Which versions have a feature that not all have.
+enum Support {
+    Since(Since, &'static str),
+    Never {
+        feature: &'static str,
+        advice: &'static str,
+    },
+}
+
+fn of_type(module: &Module, ty: TypeId, is_in_buffer: bool) -> Option<Support> {
+    let never = |feature, advice| Some(Support::Never { feature, advice });
     let types = &module.types;
     let is_long = ty.lanes().is_some_and(|lanes| lanes.scalar.bits() == 64);
     let is_writable =
@@ -96,20 +106,19 @@ fn check_type(
         }
         Type::Array(array) if types.as_array(array.element).is_some() && is_handle(module, ty) => {
             let feature = "an array of arrays of images or samplers";
-            return Err(Error::unsupported(feature, "Metal's have one dimension"));
+            return never(feature, "Metal's have one dimension");
         }
         Type::Array(array) if types[array.element] == Type::AccelerationStructure => {
             let feature = "an array of acceleration structures outside an argument buffer";
-            return Err(Error::unsupported(feature, "make its set one"));
+            return never(feature, "make its set one");
         }
         Type::Pointer(pointer) if pointer.space == AddressSpace::Texel => {
             let feature = "a texel pointer outside an atomic";
-            return Err(Error::unsupported(feature, "use image loads and stores"));
+            return never(feature, "use image loads and stores");
         }
-        _ => return Ok(()),
+        _ => return None,
     };
-    needs.note(since, feature, ty);
-    Ok(())
+    Some(Support::Since(since, feature))
 }
 
 fn is_handle(module: &Module, ty: TypeId) -> bool {

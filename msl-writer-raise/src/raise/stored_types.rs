@@ -169,7 +169,10 @@ impl StoredTypes {
         if self[id].size > space.room {
             id = self.add(bytes(types, space.room), Form::Bytes(id), space.room, 1);
         }
-        self.known.insert((ty, space), id);
+        // A scalar or vector is placed faster than it is looked up.
+        if ty.lanes().is_none() {
+            self.known.insert((ty, space), id);
+        }
         Ok(id)
     }
 
@@ -287,7 +290,8 @@ impl StoredTypes {
         ty: TypeId,
         space: Space,
     ) -> Result<StoredId, Error> {
-        let source = types.members(ty).to_vec();
+        let declared = types.as_struct(ty).expect("the type is a struct").clone();
+        let source = &declared.members;
         let mut order: Vec<usize> = (0..source.len()).collect();
         order.retain(|&index| !is_empty(types, source[index].ty));
         order.sort_by_key(|&index| source[index].offset);
@@ -331,9 +335,8 @@ impl StoredTypes {
             end = offset.saturating_add(self[stored].size);
             align = align.max(self[stored].align);
         }
-        let name = types.as_struct(ty).and_then(|source| source.name.clone());
         let size = end.checked_next_multiple_of(align).unwrap_or(u64::MAX);
-        let ty = types.structure(name, members);
+        let ty = types.with_members(ty, members);
         Ok(self.add(ty, Form::Struct(placed), size, align))
     }
 }

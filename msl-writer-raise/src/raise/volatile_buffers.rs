@@ -48,9 +48,12 @@ pub(super) fn run(module: &mut Module, needs: &Needs) -> Result<(), Error> {
 /// The instructions that use a resource which others may change, or must see changed.
 pub(super) fn shared_accesses(module: &Module, var: ValueId) -> impl Iterator<Item = InstId> {
     let is_whole = is_shared(module.attributes(var));
-    let users = Derived::of(module, var).uses.into_iter();
+    let users = match is_whole || module.may_have(SHARED) {
+        true => Derived::of(module, var).uses,
+        false => Vec::new(),
+    };
     let is_chosen = move |&inst: &InstId| is_whole || module.flags(inst).intersects(SHARED);
-    users.map(|user| user.inst).filter(is_chosen)
+    users.into_iter().map(|user| user.inst).filter(is_chosen)
 }
 
 /// Whether a variable, or any member of it, is coherent, volatile or aliased.

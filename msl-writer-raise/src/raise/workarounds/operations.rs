@@ -88,7 +88,9 @@ fn pretend_to_write_texel(module: &mut Module, inst: InstId) {
 pub(in crate::raise) fn store_whole_boolean_vectors(module: &mut Module) -> Result<(), Error> {
     let types = &module.types;
     let is_booleans = |ty: TypeId| ty.width() > 1 && types.scalar(ty) == Some(Scalar::Bool);
-    if !(types.declared_ids()).any(|ty| types.parts(ty).any(is_booleans)) {
+    if !types.holds_any(&[Scalar::Bool])
+        || !(types.declared_ids()).any(|ty| types.parts(ty).any(is_booleans))
+    {
         return Ok(());
     }
     let stores_boolean = |inst| module.ty(module.operand(inst, 1)) == TypeId::BOOL;
