@@ -1,7 +1,6 @@
 //! The sizes and alignments that WGSL gives types.
 
-use orchil_core_ir::{Member, Type, TypeId, Types};
-use rustc_hash::FxHashMap;
+use orchil_core_ir::{Member, SmallMap, Type, TypeId, Types};
 
 /// The name of a last member that only gives its struct a size. It is printed as a `@size` on the
 /// member before it.
@@ -35,7 +34,7 @@ pub(crate) fn round_up(bytes: u64, align: u64) -> u64 {
 
 /// Measures types, and each struct only once.
 #[derive(Default)]
-pub(crate) struct Rooms(FxHashMap<TypeId, Room>);
+pub(crate) struct Rooms(SmallMap<TypeId, Room>);
 
 impl Rooms {
     /// Members lie at their offsets if they have any. An array of unknown length has one element.
@@ -75,6 +74,6 @@ impl Rooms {
             }
         }
         let size = round_up(end, align);
-        *self.0.entry(ty).or_insert(Room { size, align })
+        *self.0.get_or_insert_with(ty, || Room { size, align })
     }
 }

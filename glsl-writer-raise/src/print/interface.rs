@@ -19,11 +19,15 @@ pub(super) struct Layout(SmallVec<[(&'static str, Option<u32>); 4]>);
 
 impl Layout {
     pub(super) fn word(&mut self, word: Option<&'static str>) {
-        self.0.extend(word.map(|word| (word, None)));
+        if let Some(word) = word {
+            self.0.push((word, None));
+        }
     }
 
     pub(super) fn number(&mut self, key: &'static str, number: Option<u32>) {
-        self.0.extend(number.map(|number| (key, Some(number))));
+        if number.is_some() {
+            self.0.push((key, number));
+        }
     }
 
     /// Prints it with a space behind it, unless it is empty.

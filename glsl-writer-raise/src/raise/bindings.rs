@@ -70,12 +70,8 @@ pub(super) fn run(
     let pairs: FxHashMap<_, _> = pairs.iter().map(|pair| (pair.variable, pair)).collect();
     let pairing_of = |module: &Module, var| pairing(module, var, pairs.get(&var).copied());
     let mut resources = Vec::new();
-    for numbering in &NUMBERINGS {
+    for (numbering, members) in NUMBERINGS.iter().zip(&members_by_class(module)) {
         let class = numbering.limit.class;
-        let members = module
-            .module_vars()
-            .filter(|&var| slot_class(module, var) == Some(class));
-        let members: SmallVec<[ValueId; 8]> = members.collect();
         if members.is_empty() {
             continue;
         }
@@ -91,7 +87,7 @@ pub(super) fn run(
         }
         let declared = chosen.declared.iter().filter(|it| it.class == class);
         options.declared = declared.cloned().collect();
-        let mut spread = spread_sets(module, &members, numbering, &options);
+        let mut spread = spread_sets(module, members, numbering, &options);
         let is_added = |&var: &ValueId| module.attributes(var).binding.is_none();
         if is_default && members.iter().any(is_added) {
             hold_last_blocks(&mut spread.declared, numbering);
@@ -110,6 +106,18 @@ pub(super) fn run(
     }
     resources.sort_by_key(|resource| (resource.origin, resource.class));
     Ok(resources)
+}
+
+/// The variables of each of the [`NUMBERINGS`].
+fn members_by_class(module: &Module) -> [SmallVec<[ValueId; 8]>; 4] {
+    let mut members: [SmallVec<_>; 4] = Default::default();
+    for var in module.module_vars() {
+        let class = slot_class(module, var);
+        if let Some(index) = (NUMBERINGS.iter()).position(|it| Some(it.limit.class) == class) {
+            members[index].push(var);
+        }
+    }
+    members
 }
 
 fn pairing(module: &Module, var: ValueId, pair: Option<&SamplerPair>) -> Option<Pairing> {

@@ -68,10 +68,8 @@ fn load_at_uses(module: &mut Module, load: InstId, loads: &mut Vec<InstId>) {
     let (pointer, Some(value)) = (module.operand(load, 0), module.result(load)) else {
         return;
     };
-    let mut users = module.uses_vec(value);
-    users.sort_unstable_by_key(|user| (user.inst, user.index));
     let has_parts = module.ty(value).lanes().is_none();
-    for user in users {
+    for &user in &module.uses_vec(value) {
         let b = &mut Builder::before(module, user.inst);
         if has_parts && b.module.op(user.inst) == Op::Access {
             let indices = b.module.operands_vec(user.inst);

@@ -10,7 +10,8 @@
 use orchil_core_ir::{
     AddressSpace, BlockId, Builder, FunctionId, InstId, Module, Op, Position, Stage, ValueId,
 };
-use orchil_core_transform::{Derived, Error, returns_only_at_end};
+use orchil_core_transform::shader_io::move_to_space;
+use orchil_core_transform::{Error, returns_only_at_end};
 use smallvec::SmallVec;
 
 use super::direct_inputs::move_to_uses;
@@ -43,10 +44,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         {
             Builder::new(module, Position::Start(body)).store(output, initial);
         }
-        Derived::of(module, copy.private).retype(module, |types, ty| {
-            let pointee = types.as_pointer(ty).map_or(ty, |pointer| pointer.pointee);
-            types.pointer(AddressSpace::Output, pointee)
-        });
+        move_to_space(module, copy.private, AddressSpace::Output);
         module.replace_all_uses(copy.private, output);
         module.destroy(copy.declaration);
     }

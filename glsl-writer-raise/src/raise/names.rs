@@ -84,7 +84,7 @@ pub(super) fn with_stage(name: &str, stage: Stage) -> String {
     };
     let stem = identifier(name);
     let stem = &stem[..stem.len().min(LONGEST_STEM)];
-    format!("{}_{suffix}", stem.trim_end_matches('_'))
+    [stem.trim_end_matches('_'), "_", suffix].concat()
 }
 
 fn made_up_name(module: &Module, var: ValueId, space: AddressSpace) -> Name {

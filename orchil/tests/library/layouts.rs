@@ -321,7 +321,7 @@ fn a_rule_that_cannot_work_gets_a_warning() {
 
 #[test]
 fn renamed_resources_keep_their_old_names_in_reflection() {
-    for format in ["hlsl", "msl"] {
+    for format in ["hlsl", "msl", "wgsl"] {
         let settings = format!("format={format} rename=ubo=tex rename=0,1=ubo");
         let output = alone("compute", "ubo@0,0 tex@0,1", &options(&settings));
         let resources = output.reflection.unwrap().resources.into_iter();

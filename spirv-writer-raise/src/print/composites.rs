@@ -24,12 +24,12 @@ impl Printer<'_> {
         let mut operands = Words::from_slice(&[self.id(base)]);
         if module.pointer(base).is_some() {
             self.require_indexing(inst);
-            operands.extend(indices.iter().map(|&index| self.index_id(index)));
+            (indices.iter()).for_each(|&index| operands.push(self.index_id(index)));
             return self.emit(inst, Spv::AccessChain, &operands);
         }
         match self.literal_indices(base, indices) {
             Some(literals) => {
-                operands.extend(literals);
+                operands.extend_from_slice(&literals);
                 self.emit(inst, Spv::CompositeExtract, &operands);
             }
             None => self.direct(inst, Spv::VectorExtractDynamic),
@@ -42,7 +42,7 @@ impl Printer<'_> {
         match self.literal_indices(composite, &module.operands(inst)[2..]) {
             Some(literals) => {
                 let mut operands = self.ids(&[part, composite]);
-                operands.extend(literals);
+                operands.extend_from_slice(&literals);
                 self.emit(inst, Spv::CompositeInsert, &operands);
             }
             None => self.direct(inst, Spv::VectorInsertDynamic),
@@ -102,7 +102,10 @@ impl Printer<'_> {
     fn literal_indices(&self, composite: ValueId, indices: &[ValueId]) -> Option<Words> {
         let ty = self.module.ty(composite);
         let is_in_range = |&index: &u32| ty.lanes().is_none_or(|v| index < v.width.into());
-        let literal = |&index| self.module.constant_u32(index).filter(is_in_range);
-        indices.iter().map(literal).collect()
+        let mut literals = Words::new();
+        for &index in indices {
+            literals.push(self.module.constant_u32(index).filter(is_in_range)?);
+        }
+        Some(literals)
     }
 }

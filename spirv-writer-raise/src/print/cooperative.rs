@@ -98,7 +98,7 @@ impl Printer<'_> {
         let mut operands = Words::from_slice(&ids[..1]);
         operands.extend(ids.get(2).copied());
         operands.extend([self.u32_id(layout as Word), ids[1]]);
-        operands.extend(self.memory_operands(inst));
+        self.push_memory_operands(inst, &mut operands);
         self.emit(inst, op, &operands);
     }
 }

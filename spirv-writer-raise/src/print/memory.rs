@@ -8,15 +8,15 @@ use super::{Printer, Words};
 impl Printer<'_> {
     pub(super) fn load_or_store(&mut self, inst: InstId) {
         let mut operands = self.operand_ids(inst);
-        operands.extend(self.memory_operands(inst));
+        self.push_memory_operands(inst, &mut operands);
         match self.module.op(inst) {
             Op::Load => self.emit(inst, Spv::Load, &operands),
             _ => self.emit(inst, Spv::Store, &operands),
         }
     }
 
-    /// The mask of an access through its first operand and what that asks for, or nothing.
-    pub(super) fn memory_operands(&mut self, inst: InstId) -> Words {
+    /// Appends the mask of an access through its first operand and what that asks for, if anything.
+    pub(super) fn push_memory_operands(&mut self, inst: InstId, operands: &mut Words) {
         let (alignment, promise) = (
             self.alignment(self.module.operand(inst, 0)),
             self.promise(inst),
@@ -34,11 +34,10 @@ impl Printer<'_> {
             coherent | MemoryAccess::NON_PRIVATE_POINTER,
             promise.scope.is_some(),
         );
-        let mask = (!mask.is_empty()).then_some(mask.bits());
-        [mask, alignment, promise.scope]
-            .into_iter()
-            .flatten()
-            .collect()
+        if !mask.is_empty() {
+            operands.push(mask.bits());
+            operands.extend(alignment.into_iter().chain(promise.scope));
+        }
     }
 
     /// Raising has made the operand an access with one index into the buffer's struct.

@@ -83,11 +83,19 @@ const STORAGE_CLASSES: &[(AddressSpace, StorageClass)] = {
 
 impl Printer<'_> {
     /// The id of a type, which is declared with its parts if it is new.
+    #[inline]
     pub(super) fn type_id(&mut self, ty: TypeId) -> Word {
-        if self.types.by_type[ty] == 0 {
-            self.types.by_type[ty] = self.declare_type(ty);
+        match self.types.by_type[ty] {
+            0 => self.first_use(ty),
+            id => id,
         }
-        self.types.by_type[ty]
+    }
+
+    #[cold]
+    fn first_use(&mut self, ty: TypeId) -> Word {
+        let id = self.declare_type(ty);
+        self.types.by_type[ty] = id;
+        id
     }
 
     /// The id of a type without a name or decorations, from its instruction.

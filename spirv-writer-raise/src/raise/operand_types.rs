@@ -12,8 +12,15 @@ use orchil_core_ir::{
 };
 use orchil_core_transform::Error;
 
+const NARROW_UNSIGNED: &[Scalar] = &[Scalar::U8, Scalar::U16];
+
 pub(super) fn run(module: &mut Module) -> Result<(), Error> {
-    for inst in module.find(|op| rewrite_for(op).is_some()) {
+    let has_narrow_indices = module.may_compute_with(NARROW_UNSIGNED);
+    let is_candidate = |op| match op {
+        Op::Access | Op::Insert => has_narrow_indices,
+        _ => rewrite_for(op).is_some(),
+    };
+    for inst in module.find(is_candidate) {
         if let Some(rewrite) = rewrite_for(module.op(inst)) {
             rewrite(&mut Builder::replacing(module, inst), inst);
         }
@@ -81,7 +88,7 @@ fn indices(b: &mut Builder<'_>, inst: InstId) {
     };
     for position in first..b.module.operands(inst).len() {
         let index = b.module.operand(inst, position);
-        if matches!(b.ty(index).as_scalar(), Some(Scalar::U8 | Scalar::U16))
+        if (b.ty(index).as_scalar()).is_some_and(|it| NARROW_UNSIGNED.contains(&it))
             && !b.module.is_constant(index)
         {
             let index = with_32_bits(b, index);

@@ -29,6 +29,7 @@ impl Printer<'_> {
         let (ty, operands) = (module.result_ty(inst), module.operands(inst));
         let is_integer = |ty| Class::INTEGER.admits(ty);
         match (module.op(inst), operands) {
+            (Op::Access | Op::Swizzle(_), _) => self.common_expression(inst),
             (Op::Bitcast, &[x]) if !is_integer(ty) || !is_integer(module.ty(x)) => {
                 self.code.push("bitcast<");
                 self.ty(ty)?;

@@ -10,10 +10,10 @@ mod types;
 use std::sync::LazyLock;
 
 use orchil_core_ir::{FunctionId, InstId, Module, Name, Op, TypeId, Use, ValueId};
+use orchil_core_transform::Error;
 use orchil_core_transform::text::{
     Code, Grammar, Language, LineDirectives, Names, Operator, Precedence, ReservedWords, Syntax,
 };
-use orchil_core_transform::{Derived, Error};
 use rustc_hash::FxHashMap;
 
 use crate::{dialect, formats, raise};
@@ -55,10 +55,10 @@ pub(crate) fn is_reserved(identifier: &str) -> bool {
 
 /// Whether a variable is only read. An array stays a `var`, which compilers index without a copy.
 fn never_changes(module: &Module, value: ValueId) -> bool {
-    let is_load = |user: &Use| module.op(user.inst) == Op::Load;
+    let is_load = |user: Use| module.op(user.inst) == Op::Load;
     module.def_op(value) == Some(Op::Var)
         && module.types.as_array(module.content_ty(value)).is_none()
-        && Derived::of(module, value).uses.iter().all(is_load)
+        && module.final_uses(value).all(is_load)
 }
 
 #[derive(Clone, Copy)]

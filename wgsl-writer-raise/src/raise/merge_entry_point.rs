@@ -13,7 +13,8 @@
 //! That reads better, and WGSL's uniformity analysis follows local variables but not private ones.
 
 use orchil_core_ir::{AddressSpace, FunctionId, Module, Position, ValueId};
-use orchil_core_transform::{Derived, Error, merge_wrapper};
+use orchil_core_transform::shader_io::move_to_space;
+use orchil_core_transform::{Error, merge_wrapper};
 
 use super::entry_point;
 
@@ -39,9 +40,5 @@ fn localize(module: &mut Module, entry: FunctionId, var: ValueId) {
         return;
     }
     module.place(inst, Position::Start(module[entry].body()));
-    module.clear_attributes(var);
-    Derived::of(module, var).retype(module, |types, ty| match types.as_pointer(ty) {
-        Some(pointer) => types.pointer(AddressSpace::Function, pointer.pointee),
-        None => ty,
-    });
+    move_to_space(module, var, AddressSpace::Function);
 }

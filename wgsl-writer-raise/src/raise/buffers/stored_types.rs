@@ -13,6 +13,7 @@ use orchil_core_ir::{
     Types, ValueId,
 };
 use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
 
 use crate::layout::{Rooms, TAIL, round_up};
 
@@ -25,7 +26,7 @@ const WORD_BYTES: u32 = 4;
 pub(super) struct Stored {
     pub(super) ty: TypeId,
     /// For a struct, the new index of each member.
-    pub(super) positions: Vec<u32>,
+    pub(super) positions: SmallVec<[u32; 8]>,
     /// Whether each element, column or row is the first member of a struct that pads it.
     pub(super) is_wrapped: bool,
 }
@@ -34,7 +35,7 @@ impl Stored {
     fn new(ty: TypeId) -> Self {
         Self {
             ty,
-            positions: Vec::new(),
+            positions: SmallVec::new(),
             is_wrapped: false,
         }
     }
@@ -152,7 +153,7 @@ impl StoredTypes {
             members.push(Member::new("padding", TypeId::U32).at(0));
             end = WORD_BYTES.into();
         }
-        let mut positions = vec![0; order.len()];
+        let mut positions = smallvec![0; order.len()];
         for index in order {
             let mut member = declared.members[index].clone();
             member.ty = self.plan(types, member.ty)?;
@@ -172,7 +173,7 @@ impl StoredTypes {
         }
         Some(Stored {
             positions,
-            ..Stored::new(types.structure(declared.name.clone(), members))
+            ..Stored::new(types.with_members(ty, members))
         })
     }
 }

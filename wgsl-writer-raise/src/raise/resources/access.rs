@@ -28,10 +28,12 @@ pub(in crate::raise) fn run(module: &mut Module, warnings: &mut Vec<Warning>) ->
                 module.set_op(inst, Op::Load);
             }
         }
-        derived.retype(module, |types, ty| match types.as_pointer(ty) {
-            Some(pointer) => types.pointer_with(pointer.space, pointer.pointee, access),
-            None => ty,
-        });
+        if module.pointer(var).is_some_and(|it| it.access != access) {
+            derived.retype(module, |types, ty| match types.as_pointer(ty) {
+                Some(pointer) => types.pointer_with(pointer.space, pointer.pointee, access),
+                None => ty,
+            });
+        }
     }
     check_writes(module, first_write, warnings)
 }
