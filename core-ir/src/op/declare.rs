@@ -120,24 +120,20 @@ macro_rules! ops {
         }
 
         // Unlike a derived `PartialEq`, this compiles to one comparison when either side is a
-        // constant op without an immediate, and to two for an op of a dialect.
+        // constant op without an immediate.
         impl PartialEq for Op {
             #[inline]
             fn eq(&self, other: &Self) -> bool {
                 fn immediates_match(a: &Op, b: &Op) -> bool {
                     match (a, b) {
                         $((Op::$holder(a), Op::$holder(b)) => a == b,)*
+                        (Op::Dialect(a), Op::Dialect(b)) => a == b,
                         $((Op::$later(a), Op::$later(b)) => a == b,)*
                         _ => true,
                     }
                 }
-                match (self, other) {
-                    (Op::Dialect(a), Op::Dialect(b)) => a == b,
-                    _ => {
-                        self.code() == other.code()
-                            && (!other.code().has_immediate() || immediates_match(self, other))
-                    }
-                }
+                self.code() == other.code()
+                    && (!other.code().has_immediate() || immediates_match(self, other))
             }
         }
 

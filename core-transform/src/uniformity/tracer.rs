@@ -365,8 +365,7 @@ impl Tracer<'_> {
 
 /// The operands that an instruction may write through.
 fn written_pointers(module: &Module, inst: InstId) -> impl Iterator<Item = ValueId> + '_ {
-    // A volatile load has the effect of a write, but changes nothing.
-    let writes = module.effects(inst).contains(Effects::WRITES) && module.op(inst) != Op::Load;
+    let writes = module.op(inst).effects().contains(Effects::WRITES);
     let operands = if writes { module.operands(inst) } else { &[] };
     (operands.iter().copied()).filter(|&operand| module.pointer(operand).is_some())
 }

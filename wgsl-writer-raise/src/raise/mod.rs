@@ -177,15 +177,14 @@ fn raise_operations(
 fn raise_statements(module: &mut Module, runner: &mut Runner<'_>) -> Result<(), Error> {
     raise_control_flow(module, runner)?;
     // Only the final control flow shows what WGSL can prove.
-    if runner
-        .run(module, "uniformity", uniformity::satisfy)?
-        .is_some()
-    {
+    let mut unproven = runner.run(module, "uniformity", uniformity::satisfy)?;
+    if unproven.is_some() {
         runner.run(module, "converge_barriers", uniformity::converge)?;
         raise_control_flow(module, runner)?;
-        if let Some(unproven) = runner.run(module, "uniformity", uniformity::satisfy)? {
-            return Err(unproven.refusal(module));
-        }
+        unproven = runner.run(module, "uniformity", uniformity::satisfy)?;
+    }
+    if let Some(barrier) = unproven {
+        return Err(barrier.refusal(module));
     }
     // These judge the text that will be printed, so nothing may simplify it afterwards.
     runner.run(module, "constant_expressions", constant_expressions::run)?;

@@ -15,7 +15,7 @@ use orchil_core_ir::{
     AddressSpace, Builtin, DialectAttribute, DialectValue, Effects, ImageUsage, InstId, Module, Op,
     Opcode, ValueId,
 };
-use orchil_core_transform::{Error, Uniformity, converge_barriers};
+use orchil_core_transform::{Error, Uniformity, converge_barriers, returns_only_at_end};
 use rustc_hash::FxHashSet;
 
 use super::entry_point;
@@ -54,16 +54,19 @@ pub(super) fn satisfy(module: &mut Module) -> Result<Option<Unproven>, Error> {
     use Opcode::{SubgroupShuffleDown, SubgroupShuffleUp, SubgroupShuffleXor};
     let has_shuffles =
         module.has_any(&[SubgroupShuffleDown, SubgroupShuffleUp, SubgroupShuffleXor]);
-    let has_constructs = module.has_any(CONSTRUCTS);
+    let may_diverge = divergence_filter(module)?;
     let derivatives = module.find_where(DERIVATIVES, |inst| {
-        has_constructs && module.effects(inst) == Effects::CONVERGENT
+        module.effects(inst) == Effects::CONVERGENT && may_diverge(inst)
     });
-    let subgroup_ops = module.find_where(SUBGROUP_OPS, |_| has_constructs && !has_shuffles);
-    let has_barriers = has_constructs && module.has(Opcode::Barrier);
+    let subgroup_ops = module.find_where(SUBGROUP_OPS, |inst| !has_shuffles && may_diverge(inst));
+    let barriers = module.find_where(&[Opcode::Barrier], may_diverge);
 
     let (mut in_derivatives, mut in_subgroups) = (false, false);
-    if has_barriers || !derivatives.is_empty() || !subgroup_ops.is_empty() {
-        let Proof { loads, analysis } = match prove_barriers(module) {
+    if [&barriers, &derivatives, &subgroup_ops]
+        .iter()
+        .any(|it| !it.is_empty())
+    {
+        let Proof { loads, analysis } = match prove_barriers(module, barriers) {
             Ok(proof) => proof,
             Err(unproven) => return Ok(Some(unproven)),
         };
@@ -83,6 +86,14 @@ pub(super) fn satisfy(module: &mut Module) -> Result<Option<Unproven>, Error> {
     Ok(None)
 }
 
+/// A test that rules out the instructions which all invocations plainly reach. Most shaders then
+/// need no analysis.
+fn divergence_filter(module: &Module) -> Result<impl Fn(InstId) -> bool + Copy, Error> {
+    let (entry, branches) = (entry_point(module)?, module.has_any(CONSTRUCTS));
+    let run_by_all = (branches && returns_only_at_end(module, entry)).then(|| module[entry].body());
+    Ok(move |inst| branches && module.parent(inst) != run_by_all)
+}
+
 fn add_filter(module: &mut Module, attribute: &'static DialectAttribute) -> Result<(), Error> {
     let (entry, value) = (entry_point(module)?, 1);
     if let Some(entry) = &mut module[entry].entry_point {
@@ -99,8 +110,7 @@ struct Proof {
     analysis: Uniformity,
 }
 
-fn prove_barriers(module: &Module) -> Result<Proof, Unproven> {
-    let mut barriers = module.find_codes(&[Opcode::Barrier]);
+fn prove_barriers(module: &Module, mut barriers: Vec<InstId>) -> Result<Proof, Unproven> {
     barriers.extend(module.find_where(&[Opcode::Dialect], |inst| {
         module.op(inst) == Op::Dialect(&UNIFORM_LOAD)
     }));
