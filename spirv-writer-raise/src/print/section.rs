@@ -42,30 +42,30 @@ impl Section {
     /// Appends an instruction whose operands come in several runs.
     #[inline]
     pub(super) fn push_parts<const N: usize>(&mut self, op: Op, parts: &[&[Word]; N]) {
-        let start = self.begin(op);
+        self.begin(op, parts.iter().map(|part| part.len()).sum());
         for part in parts {
             self.words.extend_from_slice(part);
         }
-        self.end(start);
     }
 
     /// Appends an instruction that has a string among its operands.
     pub(super) fn push_string(&mut self, op: Op, before: &[Word], text: &str, after: &[Word]) {
-        let start = self.begin(op);
-        self.words.extend_from_slice(before);
-
         // A zero byte would end the string, and what follows would be read as operands.
-        let text = text.split('\0').next().unwrap_or_default();
-        let text = &text[..text.floor_char_boundary(MAX_STRING_BYTES)];
+        let end = text
+            .bytes()
+            .position(|byte| byte == 0)
+            .unwrap_or(text.len());
+        let text = &text[..text.floor_char_boundary(end.min(MAX_STRING_BYTES))];
         let (whole, rest) = text.as_bytes().as_chunks();
         let mut last = [0; 4];
         last[..rest.len()].copy_from_slice(rest);
+
+        self.begin(op, before.len() + whole.len() + 1 + after.len());
+        self.words.extend_from_slice(before);
         let chunks = whole.iter().chain([&last]);
         self.words
             .extend(chunks.map(|&bytes| Word::from_le_bytes(bytes)));
-
         self.words.extend_from_slice(after);
-        self.end(start);
     }
 
     /// Moves all of another section to the end of this one.
@@ -74,15 +74,11 @@ impl Section {
         self.has_overflowed |= other.has_overflowed;
     }
 
-    fn begin(&mut self, op: Op) -> usize {
-        self.words.push(op as Word);
-        self.words.len() - 1
-    }
-
-    fn end(&mut self, start: usize) {
-        let length = self.words.len() - start;
+    /// Appends the first word of an instruction.
+    fn begin(&mut self, op: Op, operand_words: usize) {
+        let length = 1 + operand_words;
         self.has_overflowed |= length > MAX_INSTRUCTION_WORDS;
-        self.words[start] |= (length as Word) << 16;
+        self.words.push((length as Word) << 16 | op as Word);
     }
 }
 
