@@ -18,6 +18,9 @@ use smallvec::SmallVec;
 
 use crate::Error;
 
+/// The most cases that one module gets. Each copies a user, and nested indices multiply them.
+const MAX_CASES: u64 = 1 << 16;
+
 /// The instructions that make the pointers and handles of one user, each after those that it uses.
 type Chain = SmallVec<[InstId; 8]>;
 
@@ -42,10 +45,19 @@ pub fn constant_resource_indices(module: &mut Module, arrays: &[ValueId]) -> Res
     }
     pending.sort_unstable_by(|a, b| b.cmp(a));
     pending.dedup();
+    let mut cases = 0;
     while let Some(user) = pending.pop() {
         let chain = chain(module, user);
         let choice = chain.iter().find_map(|&step| choice(module, step, arrays));
         if let Some(choice) = choice {
+            cases += u64::from(choice.count);
+            if cases > MAX_CASES {
+                return Err(Error::Limit {
+                    what: "the number of cases that pick a resource from an array",
+                    limit: MAX_CASES,
+                }
+                .at(module, user));
+            }
             let mut flags = chain.iter().map(|&step| module.flags(step));
             if flags.any(|flags| flags.contains(InstFlags::NON_UNIFORM)) {
                 take_gradients(module, user);
