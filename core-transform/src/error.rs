@@ -1,7 +1,7 @@
 //! Why a pass fails.
 
 use orchil_core_ir::limits::{MAX_INSTRUCTIONS, MAX_OPERANDS};
-use orchil_core_ir::{Culprit, Module, Stage};
+use orchil_core_ir::{Culprit, Module, Stage, TypeId, Types};
 
 /// Why a pass could not do its job.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -89,6 +89,20 @@ impl Error {
         match Self::is_overgrown(module) {
             true => Err(Self::overgrown(module)),
             false => Ok(()),
+        }
+    }
+
+    /// Fails if offsets into a buffer, or into each of an array of buffers, do not fit 32 bits.
+    /// A pass that pads a buffer's type calls it, since padding the last element adds to the size.
+    pub fn check_buffer_size(types: &Types, ty: TypeId) -> Result<(), Self> {
+        let limit = u32::MAX.into();
+        match types.as_array(ty).filter(|array| array.stride.is_none()) {
+            Some(buffers) => Self::check_buffer_size(types, buffers.element),
+            None if types.size(ty) > limit => {
+                let what = "the number of bytes in a buffer, with its padding,";
+                Err(Self::Limit { what, limit })
+            }
+            None => Ok(()),
         }
     }
 

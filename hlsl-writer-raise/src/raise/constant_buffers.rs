@@ -15,11 +15,8 @@ use orchil_core_transform::{BufferAddress, Error};
 use smallvec::SmallVec;
 
 use super::buffer_values::{Offset, Runs, cut_from_word, name_after_block};
-use super::packing::{self, ROW};
+use super::packing::{self, MAX_SIZE, ROW};
 use crate::dialect::{RegisterClass, register_class};
-
-/// The most bytes that Direct3D binds as one constant buffer.
-const MAX_SIZE: u64 = 4096 * ROW as u64;
 
 /// The module's constant buffers.
 pub(super) fn variables(module: &Module) -> SmallVec<[ValueId; 4]> {
@@ -53,6 +50,7 @@ fn lay_out(module: &mut Module, var: ValueId) -> Result<(), Error> {
         true => packing::with_packoffsets(types, block),
         false => packing::padded(types, block, 0),
     };
+    let exact = exact.filter(|&padded| types.size(padded) <= MAX_SIZE);
     let starts_at_member = |user: InstId| module.operands(user).len() > 1;
     if exact == Some(block) && module.uses(var).all(|used| starts_at_member(used.inst)) {
         return Ok(());

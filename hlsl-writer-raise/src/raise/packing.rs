@@ -10,6 +10,8 @@ use orchil_core_ir::{Array, Extent, Member, Scalar, Type, TypeId, Types};
 
 /// The bytes in a row.
 pub(super) const ROW: u32 = 16;
+/// The most bytes that Direct3D binds as one constant buffer.
+pub(super) const MAX_SIZE: u64 = 4096 * ROW as u64;
 
 /// An array of `count` whole rows.
 pub(super) fn rows(types: &mut Types, count: u32) -> TypeId {
@@ -63,7 +65,9 @@ pub(super) fn padded(types: &mut Types, ty: TypeId, least_size: u32) -> Option<T
             (matrix.scalar == Scalar::F32 && matrix.layout?.stride == ROW).then_some(ty)
         }
         Type::Array(array) => {
-            let stride = array.stride.filter(|_| array.length.fixed().is_some())?;
+            // The stride of a single element is no part of the size, so it can be any number.
+            let stride = array.stride.filter(|&it| u64::from(it) <= MAX_SIZE)?;
+            array.length.fixed()?;
             let has_spare_row = size(types, array.element).next_multiple_of(ROW) < stride;
             let element = padded(types, array.element, if has_spare_row { stride } else { 0 })?;
             (size(types, element).next_multiple_of(ROW) == stride)

@@ -31,6 +31,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
             pointer.pointee,
             pointer.access.can_write(),
         )?;
+        Error::check_buffer_size(&module.types, types[stored].ty).at(module, var)?;
         if types[stored].ty == pointer.pointee && !needs_new_accesses(module, var) {
             continue;
         }
@@ -45,6 +46,7 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
             continue;
         };
         let stored = (types.at_address(&mut module.types, pointee, align)).at(module, root)?;
+        Error::check_buffer_size(&module.types, types[stored].ty).at(module, root)?;
         let ty = pointer_like(module, root, types[stored].ty);
         module.set_ty(root, ty);
         redirect(module, &types, root, stored)?;

@@ -61,6 +61,8 @@ pub fn buffer_as_words(
     // An index may come from an access that is replaced first, so each address is found just before
     // its turn, from the declared type.
     let ty = words_type(module, aliases, form);
+    let words = module.types.as_pointer(ty).map_or(ty, |it| it.pointee);
+    Error::check_buffer_size(&module.types, words).map_err(|error| error.at(module, buffer))?;
     let declared = module.ty(buffer);
     for inst in accesses {
         module.set_ty(buffer, declared);

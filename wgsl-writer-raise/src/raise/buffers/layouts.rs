@@ -5,7 +5,7 @@
 //! %m = load (access %b, 0u)                               =>   %m = transpose (load (access %b, 0u))
 //! ```
 
-use orchil_core_ir::{Builder, InstId, Major, Module, Op, Type, TypeId, ValueId};
+use orchil_core_ir::{Blame, Builder, InstId, Major, Module, Op, Type, TypeId, ValueId};
 use orchil_core_transform::{BufferAddress, Derived, Error, part_of};
 use smallvec::SmallVec;
 
@@ -22,6 +22,7 @@ pub(in crate::raise) fn run(module: &mut Module) -> Result<(), Error> {
         if ty == declared {
             continue;
         }
+        Error::check_buffer_size(&module.types, ty).at(module, var)?;
         let old_pointer = module.ty(var);
         let buffer = Buffer {
             var,
