@@ -168,7 +168,7 @@ impl<L: Language> Planner<'_, L> {
                     self.writes.note(module, inst, self.epoch);
                     module.blocks(inst).iter().for_each(|&it| blocks.push(it));
                 }
-                let site = self.site(module, inst, effects);
+                let site = self.site(inst, effects);
                 self.sites[inst.index()] = Planned {
                     site,
                     next_statement,
@@ -181,8 +181,8 @@ impl<L: Language> Planner<'_, L> {
     }
 
     /// The site of an instruction: within its user if it can go there, and otherwise its own.
-    fn site(&self, module: &Module, inst: InstId, effects: Effects) -> Site {
-        let op = module.op(inst).code();
+    fn site(&self, inst: InstId, effects: Effects) -> Site {
+        let (module, op) = (self.module, self.module.op(inst).code());
         let own = Site {
             epoch: self.epoch,
             ..Site::default()

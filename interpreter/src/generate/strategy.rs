@@ -161,9 +161,8 @@ fn unwrap(module: &mut Module, construct: InstId, index: usize) -> Option<()> {
     for (result, value) in results.zip(module.operands_vec(last)) {
         module.replace_all_uses(result, value);
     }
-    while let Some(inst) = module.first_inst(block).filter(|&inst| inst != last) {
-        module.place(inst, Position::Before(construct));
-    }
+    let first = module.first_inst(block).unwrap_or(last);
+    module.move_run(first, Some(last), Position::Before(construct));
     module.destroy(construct);
     Some(())
 }

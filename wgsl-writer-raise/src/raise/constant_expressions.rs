@@ -12,9 +12,7 @@
 //! ```
 
 use orchil_core_ir::eval::{Lanes, Value, evaluate};
-use orchil_core_ir::{
-    BlockId, Builder, Class, Extent, InstId, Module, Op, SideTable, TypeId, ValueId,
-};
+use orchil_core_ir::{Builder, Class, Extent, InstId, Module, Op, SideTable, TypeId, ValueId};
 use orchil_core_transform::Error;
 use smallvec::SmallVec;
 
@@ -37,34 +35,28 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     }
     let bodies: SmallVec<[_; 8]> = module.functions().map(|it| module[it].body()).collect();
     let mut pass = Pass { module, is_derived };
-    bodies.into_iter().for_each(|body| pass.block(body));
+    for body in bodies {
+        let mut next = pass.module.first_inst(body);
+        while let Some(inst) = next {
+            next = pass.module.walk_next(body, inst);
+            pass.visit(inst);
+        }
+    }
     Ok(())
 }
 
 impl Pass<'_> {
-    fn block(&mut self, block: BlockId) {
-        let mut next = self.module.first_inst(block);
-        while let Some(inst) = next {
-            next = self.module.next_inst(inst);
-            match self.module.result(inst) {
-                Some(result) => self.visit(inst, result),
-                None => (0..self.module.blocks(inst).len())
-                    .for_each(|index| self.block(self.module.blocks(inst)[index])),
-            }
-        }
-    }
-
     fn is_early(&self, value: ValueId) -> bool {
         self.module.is_constant(value) || self.is_derived[value]
     }
 
-    fn visit(&mut self, inst: InstId, result: ValueId) {
+    fn visit(&mut self, inst: InstId) {
         let (module, op) = (&*self.module, self.module.op(inst));
         let operands = module.operands(inst).iter();
         let early = operands.filter(|&&it| self.is_early(it)).count();
-        if early == 0 {
+        let Some(result) = module.result(inst).filter(|_| early > 0) else {
             return;
-        }
+        };
         let is_whole = early == module.operands(inst).len()
             && module.effects(inst).is_empty()
             && !matches!(op, Op::Var | Op::Let | Op::Insert);

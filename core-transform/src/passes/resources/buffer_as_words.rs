@@ -11,8 +11,8 @@
 //! and an atomic `or`.
 
 use orchil_core_ir::{
-    Access, Array, Atomic, AtomicOp, Builder, Extent, InstId, Member, Module, Op, Scalar, Scope,
-    Semantics, Type, TypeId, ValueId,
+    Access, Array, Atomic, AtomicOp, Blame, Builder, Extent, InstId, Member, Module, Op, Scalar,
+    Scope, Semantics, Type, TypeId, ValueId,
 };
 use smallvec::SmallVec;
 
@@ -62,14 +62,14 @@ pub fn buffer_as_words(
     // its turn, from the declared type.
     let ty = words_type(module, aliases, form);
     let words = module.types.as_pointer(ty).map_or(ty, |it| it.pointee);
-    Error::check_buffer_size(&module.types, words).map_err(|error| error.at(module, buffer))?;
+    Error::check_buffer_size(&module.types, words).at(module, buffer)?;
     let declared = module.ty(buffer);
     for inst in accesses {
         module.set_ty(buffer, declared);
         let mut address = BufferAddress::of(module, module.operand(inst, 0));
         module.set_ty(buffer, ty);
         address.root = buffer;
-        replace(module, inst, &address, form).map_err(|error| error.at(module, inst))?;
+        replace(module, inst, &address, form).at(module, inst)?;
         Error::check_growth(module)?;
     }
     module.set_ty(buffer, ty);
