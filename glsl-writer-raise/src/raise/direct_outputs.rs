@@ -12,6 +12,7 @@ use orchil_core_ir::{
 };
 use orchil_core_transform::shader_io::move_to_space;
 use orchil_core_transform::{Error, returns_only_at_end};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::direct_inputs::move_to_uses;
@@ -33,14 +34,9 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
         module.destroy(copy.store);
         module.destroy(copy.load);
         let always_run = always_run.get_or_insert_with(|| blocks_that_always_run(module, main));
-        let is_overwritten = module.uses(copy.private).any(|user| {
-            module.op(user.inst) == Op::Store
-                && module
-                    .parent(user.inst)
-                    .is_some_and(|it| always_run.contains(&it))
-        });
+        let is_overwritten = |&block: &BlockId| hides_initial_value(module, block, copy.private);
         if let Some(&initial) = module.operands(copy.declaration).first()
-            && !(is_overwritten && module.is_zero(initial))
+            && !(module.is_zero(initial) && always_run.iter().any(is_overwritten))
         {
             Builder::new(module, Position::Start(body)).store(output, initial);
         }
@@ -57,6 +53,20 @@ pub(super) fn run(module: &mut Module) -> Result<(), Error> {
     };
     let loads = ending.filter(reads_copy).collect();
     move_to_uses(module, loads)
+}
+
+/// Whether a block stores to all of a variable, and nothing can read the variable before that.
+fn hides_initial_value(module: &Module, block: BlockId, var: ValueId) -> bool {
+    let is_store = |inst| module.op(inst) == Op::Store;
+    let is_in_block = |&inst: &InstId| module.parent(inst) == Some(block);
+    let users = || module.uses(var).map(|user| user.inst);
+    if module.final_uses(var).all(|user| is_store(user.inst)) {
+        return users().filter(is_in_block).any(is_store);
+    }
+    let holder = |user| module.outwards(user).find(is_in_block);
+    let holders: Option<FxHashSet<_>> = users().map(holder).collect();
+    let first = holders.and_then(|holders| module.insts(block).find(|it| holders.contains(it)));
+    first.is_some_and(is_store)
 }
 
 fn writes_only_outputs(module: &Module, inst: InstId) -> bool {
